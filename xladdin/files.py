@@ -1,0 +1,27 @@
+"""Writing files so that a kill, or a file that Excel holds open, loses nothing."""
+
+import os
+import re
+from pathlib import Path
+
+from xladdin.errors import UserError
+
+_UNSAFE = re.compile(r"[^\w.@+-]|^[.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).", re.IGNORECASE)
+
+
+def write_atomic(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that it is either the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except PermissionError:
+        raise UserError(f"Cannot write {path}. If it is open in Excel, close it and run the command again.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def file_stem(text: str) -> str:
+    """A name that every system accepts for a file. Different texts give different names."""
+    return _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), text)
