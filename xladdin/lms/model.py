@@ -13,7 +13,7 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     section: str = ""
     email: str = ""
     accounts: dict[str, str] = {}
-    """For each system, what it calls this student in the names of downloaded files."""
+    """For each system, what it calls this student in its grade file and in the names of downloaded files."""
 
 
 class GradeFile(msgspec.Struct, frozen=True):
@@ -30,6 +30,8 @@ class Roster:
 
     students: list[Student]
     grade_file: GradeFile | None = None
+    notes: list[str] = field(default_factory=list)
+    """What the instructor should be told about how the files were read, a line each."""
 
 
 @dataclass(frozen=True, slots=True)

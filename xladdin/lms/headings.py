@@ -1,0 +1,50 @@
+"""The usual spellings of a roster's headings, in English and Arabic."""
+
+import unicodedata
+from collections.abc import Sequence
+
+_ALIKE = str.maketrans("ةىیک", "هييك", "ـ")
+
+
+def fold(text: str) -> str:
+    """Only the letters and digits of a heading or a name, without case, accents or Arabic spelling variants."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold())).translate(_ALIKE)
+
+
+def spellings(texts: str) -> frozenset[str]:
+    """The folded forms of headings that are separated by commas."""
+    return frozenset(map(fold, texts.split(",")))
+
+
+def columns(headings: Sequence[str], known: frozenset[str]) -> list[int]:
+    """The positions of the headings that are among the known spellings."""
+    return [index for index, heading in enumerate(headings) if fold(heading) in known]
+
+
+def column(headings: Sequence[str], known: frozenset[str]) -> int | None:
+    """The position of the first heading that is among the known spellings."""
+    return next(iter(columns(headings, known)), None)
+
+
+ID = spellings(
+    "id, id number, id no, student id, student id number, student number, student no, student num, student code,"
+    "university id, university number, registration number, registration no, reg no, matric no, matric number,"
+    "matriculation number, roll no, roll number, academic id, academic number, sid,"
+    "الرقم الجامعي, رقم جامعي, رقم الطالب, رقم الطالبة, رقم الطالب الجامعي, الرقم الأكاديمي, رقم القيد, رقم التسجيل,"
+    "رقم المعرف, المعرف, معرف الطالب, الرقم التعريفي, كود الطالب"
+)
+USERNAME = spellings("username, login, login id, user id, net id, اسم المستخدم")
+EMAIL = spellings(
+    "email, email address, mail, student email, university email,"
+    "البريد الإلكتروني, عنوان البريد الإلكتروني, البريد, البريد الجامعي, الإيميل"
+)
+NAME = spellings(
+    "name, full name, student, student name, student's name, student full name, name of student, display name,"
+    "الاسم, الاسم الكامل, الاسم بالكامل, اسم الطالب, اسم الطالبة, الطالب, الاسم الثلاثي, الاسم الرباعي"
+)
+FIRST_NAME = spellings("first name, first names, given name, given names, forename, first, الاسم الأول")
+LAST_NAME = spellings("last name, surname, family name, last, الاسم الأخير, اسم العائلة, العائلة, اللقب")
+SECTION = spellings(
+    "section, sections, section no, section number, section name, section membership, sec, الشعبة, شعبة, رقم الشعبة"
+)
+GROUP = spellings("group, groups, group name, class, المجموعة, المجموعات, الفصل")

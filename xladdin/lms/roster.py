@@ -1,0 +1,126 @@
+"""One class from one or several files."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from xladdin.errors import UserError
+from xladdin.lms.listing import Choices, Entry, Listing, named_columns, read_listing
+from xladdin.lms.matching import match_students, refreshed
+from xladdin.lms.model import GradeFile, Roster
+from xladdin.tabular import Table, parse_tables, quoted, read_file, tidy
+
+
+def read_roster(
+    paths: Sequence[Path],
+    *,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    section_column: str | None = None,
+) -> Roster:
+    """The students in some files.
+
+    A system's grade file says who is in the class, and the other files only add details. Without one, the class is
+    everyone in any file.
+    """
+    choices = Choices(id_column, name_column, section_column)
+    listings: list[Listing] = []
+    notes: list[str] = []
+    grade_file = None
+    for path in dict.fromkeys(paths):
+        content = read_file(path)
+        for listing in _listings(path.name, content, choices, notes):
+            if listing.system is None:
+                listings.append(listing)
+                continue
+            if grade_file:
+                raise UserError(
+                    f"{listings[0].table.name} and {listing.table.name} both take marks. "
+                    "Give only one, downloaded for the whole class."
+                )
+            grade_file = GradeFile(listing.system.key, path.name, content)
+            listings.insert(0, listing)
+    if not listings:
+        raise UserError("No roster was given. Name its file with --roster.")
+    _check_choices(listings, choices)
+
+    entries = listings[0].entries
+    for listing in listings[1:]:
+        entries, others = _joined(entries, listing)
+        if not grade_file:
+            entries += others
+        elif len(others) == len(listing.entries):
+            raise UserError(
+                f"{listing.table.name} shares no id or email with {grade_file.name}. "
+                "Add a column of emails to it, name its ids with --id-column, or leave it out."
+            )
+        elif others:
+            names = quoted((entry.student.name or entry.student.id for entry in others), most=5)
+            notes.append(f"Left out, because {grade_file.name} does not list them: {names}.")
+    _check_ids(entries)
+    return Roster([entry.student for entry in entries], grade_file, notes)
+
+
+def _listings(name: str, content: bytes, choices: Choices, notes: list[str]) -> list[Listing]:
+    """The lists of students in one file. Sheets that hold something else are added to the notes."""
+    tables = [table for table in parse_tables(name, content) if any(map(any, table.rows))]
+    read = [read_listing(table, choices) for table in tables]
+    if tables and not any(read):
+        raise UserError(
+            f"{name} has no column of ids that is recognised among {quoted(_widest(tables[0]))}. "
+            'Name it with --id-column, or add a first row with the headings "id" and "name".'
+        )
+    listings = [listing for listing in read if listing and listing.entries]
+    if not listings:
+        raise UserError(f"{name} lists no students. Give a file with a row of headings and a row for each student.")
+    notes += [
+        f"Left out, because it has no column of ids: {t.name}." for t, r in zip(tables, read, strict=True) if not r
+    ]
+    for listing in listings:
+        _check_ids(listing.entries)
+    return listings
+
+
+def _widest(table: Table) -> list[str]:
+    """The likeliest header of a table in which none is recognised."""
+    return max(([cell for cell in table.rows[row] if tidy(cell)] for row in table.top()), key=len)
+
+
+def _joined(entries: Sequence[Entry], listing: Listing) -> tuple[list[Entry], list[Entry]]:
+    """The entries with the details that another list adds, and those in that list who are not among them."""
+    joined, others = list(entries), []
+    places = match_students([entry.student for entry in entries], [entry.student for entry in listing.entries])
+    for other, place in zip(listing.entries, places, strict=True):
+        if place is None:
+            others.append(other)
+            continue
+        entry = entries[place]
+        source = other if other.has_id and not entry.has_id else entry
+        student = msgspec.structs.replace(refreshed(other.student, entry.student), id=source.student.id)
+        joined[place] = dataclasses.replace(source, student=student)
+    return joined, others
+
+
+def _check_choices(listings: Sequence[Listing], choices: Choices) -> None:
+    heads = [head for listing in listings for head in listing.table.rows[listing.header] if tidy(head)]
+    for what, choice in dataclasses.asdict(choices).items():
+        if choice and not named_columns(heads, choice):
+            raise UserError(
+                f'{listings[0].table.name} has no column "{choice}". '
+                f"Give --{what}-column one of {quoted(dict.fromkeys(heads))}."
+            )
+
+
+def _check_ids(entries: Sequence[Entry]) -> None:
+    """Ids become file names, and Windows does not tell those apart by case."""
+    seen: dict[str, Entry] = {}
+    for entry in entries:
+        first = seen.setdefault(entry.student.id.casefold(), entry)
+        if first is not entry:
+            other = f"row {first.row + 1}" if first.table is entry.table else first.table.where(first.row)
+            raise UserError(
+                f'{entry.table.where(entry.row)}: the id "{entry.student.id}" is also in {other}. '
+                "Correct or delete one of them, or name another column with --id-column."
+            )

@@ -1,0 +1,294 @@
+"""The one reader of tables, as people and programs save them, and the one writer of our own CSV files."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from xladdin.errors import UserError
+
+MAX_MEGABYTES = 20
+MAX_ROWS = 100_000
+HEADER_DEPTH = 50
+"""How far down a header row may be."""
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1256"]
+_INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
+_NUMBERS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’٬]\d{{3}})+)(?:[{mark}٫]\d*)?|[{mark}٫]\d+)(?:[eE][-+]?\d\d?)?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+class _StoredNumber(str):
+    """The text of a cell that a workbook holds as a number, so its point is certainly a decimal point."""
+
+
+@dataclass(frozen=True, slots=True)
+class TextForm:
+    """How a table was written as text."""
+
+    encoding: str = "utf_8"
+    bom: bool = True
+    delimiter: str = ","
+    newline: str = "\r\n"
+    quote_all: bool = False
+
+    def write(self, rows: Iterable[Sequence[object]]) -> bytes:
+        """The rows in this form. A letter that the encoding lacks becomes an HTML character reference."""
+        text = io.StringIO()
+        for row in rows:
+            # The writer quotes only those line breaks that its own terminator holds, so it is given both.
+            line = io.StringIO()
+            writer = csv.writer(
+                line, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
+            )
+            writer.writerow(row)
+            text.write(line.getvalue()[:-2] + self.newline)
+        return ("\ufeff" * self.bom + text.getvalue()).encode(self.encoding, "xmlcharrefreplace")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The cells of a text file or of one worksheet, untouched. Row 1 of a spreadsheet is `rows[0]`."""
+
+    name: str
+    rows: list[list[str]]
+    form: TextForm | None = None
+    """None for a worksheet."""
+
+    def where(self, row: int) -> str:
+        """The start of a message about a row."""
+        return f"{self.name}, row {row + 1}"
+
+    def cell(self, row: int, column: int | None) -> str:
+        """A cell's tidy text; empty when there is no such cell."""
+        cells = self.rows[row]
+        return tidy(cells[column]) if column is not None and column < len(cells) else ""
+
+    def top(self) -> range:
+        """The rows that may be the header."""
+        return range(min(len(self.rows), HEADER_DEPTH))
+
+    def body(self, header: int) -> list[int]:
+        """The rows under a header, without empty ones and repeats of the header."""
+        headings = _trimmed(self.rows[header])
+        found = []
+        for row in range(header + 1, len(self.rows)):
+            cells = _trimmed(self.rows[row])
+            if self.form and len(cells) > len(self.rows[header]):
+                raise UserError(
+                    f"{self.where(row)}: there are more cells than headings. "
+                    f"Put quotes around a value that holds {self.form.delimiter!r}, or give the last column a heading."
+                )
+            if cells and cells != headings:
+                found.append(row)
+        return found
+
+
+def tidy(text: str) -> str:
+    """Text without direction marks and stray spaces."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def western_digits(text: str) -> str:
+    """Text with 0 to 9 in place of Arabic-Indic digits."""
+    return text.translate(_DIGITS)
+
+
+def number_readings(text: str) -> dict[str, float]:
+    """What a text means with a decimal point (key ".") and with a decimal comma (key ","), where it is a number."""
+    text = western_digits(text).replace("−", "-")
+    digits = text.removesuffix("%").rstrip()
+    return {
+        mark: float(re.sub(rf"[^-+\deE{mark}٫]", "", digits).replace(mark, ".").replace("٫", "."))
+        / (1 if digits == text else 100)
+        for mark, pattern in _NUMBERS.items()
+        if pattern.fullmatch(digits)
+    }
+
+
+def read_file(path: Path) -> bytes:
+    """The bytes of a table's file."""
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 2**20:
+            raise UserError(f"{path.name} is over {MAX_MEGABYTES} MB. Save only the rows and columns that are needed.")
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name, and close it in Excel.") from None
+
+
+def parse_tables(name: str, content: bytes) -> list[Table]:
+    """The table in a text file, or one for each visible worksheet. The content decides, not the name."""
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError(f"{name} is an old .xls workbook or has a password. Save it as .xlsx with no password.")
+    return _parse_workbook(name, content) if content.startswith(b"PK\x03\x04") else [_parse_text(name, content)]
+
+
+def read_columns(path: Path, wanted: Sequence[str]) -> dict[str, list[str | float | None]]:
+    """The named columns of a data file: numbers as floats, blanks as None, anything else as text."""
+    keys = {_heading_key(name): name for name in wanted}
+    headers = [
+        (table, max(table.top(), key=lambda row: len(keys.keys() & map(_heading_key, table.rows[row]))))
+        for table in parse_tables(path.name, read_file(path))
+        if table.rows
+    ]
+    lacking = [[keys[key] for key in keys if key not in map(_heading_key, t.rows[row])] for t, row in headers]
+    whole = [header for header, absent in zip(headers, lacking, strict=True) if not absent]
+    if not whole:
+        absent = min(lacking, key=len, default=list(wanted))
+        raise UserError(f"{path.name} has no column headed {quoted(absent)}. Add it, or correct the heading.")
+    if len(whole) > 1:
+        raise UserError(f"{whole[0][0].name} and {whole[1][0].name} both hold these columns. Hide or delete one.")
+    table, header = whole[0]
+    headings = [_heading_key(cell) for cell in table.rows[header]]
+    if twice := [name for key, name in keys.items() if headings.count(key) > 1]:
+        raise UserError(f"{table.where(header)}: two columns are headed {quoted(twice)}. Rename one.")
+    rows = table.body(header)
+    return {name: _values(table, rows, headings.index(_heading_key(name))) for name in wanted}
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """A CSV file that Excel opens with the right letters, and in which no text runs as a formula."""
+    return TextForm().write([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+
+
+def quoted(texts: Iterable[str], most: int = 12) -> str:
+    """A list for a message, cut short when it is long."""
+    shown = [f'"{tidy(text)[:80]}"' for text in texts]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def _inert(text: str) -> str:
+    runs = text.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(r"-\d+(\.\d+)?", text)
+    return f"'{text}" if runs else text
+
+
+def _heading_key(text: str) -> str:
+    return re.sub("[ _]", "", tidy(text)).casefold()
+
+
+def _trimmed(cells: Sequence[str]) -> list[str]:
+    texts = [tidy(cell) for cell in cells]
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts
+
+
+def _limited(name: str, rows: Iterable[list[str]]) -> list[list[str]]:
+    kept = []
+    for index, row in enumerate(rows):
+        if index < MAX_ROWS:
+            kept.append(row)
+        elif any(row):
+            raise UserError(f"{name} has over {MAX_ROWS:,} rows. Save only the rows that are needed.")
+    return kept
+
+
+def _parse_text(name: str, content: bytes) -> Table:
+    from charset_normalizer import from_bytes
+
+    # One chunk, because a sample can miss the few names that tell the code pages apart.
+    match = from_bytes(content, steps=1, chunk_size=len(content), threshold=1, cp_isolation=_ENCODINGS).best()
+    if match is None or "\0" in (text := str(match).removeprefix("\ufeff")):
+        raise UserError(f'{name} is not a table that can be read. Save it from Excel as .xlsx or "CSV UTF-8".')
+    text = text.removesuffix("\x1a")
+    delimiter = max("\t;,|", key=lambda candidate: _fit(text, candidate))
+    newline = re.search(r"\r\n|\n|\r", text)
+    form = TextForm(
+        encoding="utf_16_be" if content.startswith(codecs.BOM_UTF16_BE) else re.sub("16$", "16_le", match.encoding),
+        bom=match.bom,
+        delimiter=delimiter,
+        newline=newline[0] if newline else "\r\n",
+        quote_all=bool(re.match(rf'(?:"[^"]*"[{delimiter}])+"[^"]*"[\r\n]', text)),
+    )
+    return Table(name, _limited(name, _records(name, text, delimiter)), form)
+
+
+def _records(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="")
+    done = 0
+    try:
+        for record in csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=f'{delimiter} "' in text):
+            yield record
+            done += 1
+    except csv.Error:
+        raise UserError(f"{name}, row {done + 1}: a quotation mark is out of place. Close it or remove it.") from None
+
+
+def _fit(text: str, delimiter: str) -> tuple[int, int, bool]:
+    """How well a delimiter suits a text: the rows that it splits, and the cells in those that it splits alike."""
+    lines = io.StringIO(text[: csv.field_size_limit() - 1], newline="")
+    widths = Counter(len(row) for row in islice(csv.reader(lines, delimiter=delimiter), 200) if len(row) > 1)
+    return widths.total(), max(widths.values(), default=0), delimiter == "," and not widths
+
+
+def _parse_workbook(name: str, content: bytes) -> list[Table]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > 5 * MAX_MEGABYTES * 2**20:
+                raise UserError(f"{name} holds over {5 * MAX_MEGABYTES} MB of cells. Save only those that are needed.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            tables = []
+            for sheet in sheets:
+                sheet.reset_dimensions()  # Some programs record too small a size.
+                rows = ([_shown(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
+                title = f'{name}, sheet "{sheet.title}"' if len(sheets) > 1 else name
+                tables.append(Table(title, _limited(title, rows)))
+            return tables
+    except UserError:
+        raise
+    except Exception:  # openpyxl reports a damaged file with whatever its parsers raise.
+        raise UserError(f"{name} is not an .xlsx workbook, or is damaged. Save it from Excel as .xlsx.") from None
+
+
+def _shown(value: object, number_format: str | None) -> str:
+    """A cell as text, with the leading zeros that its format gives it."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not isinstance(value, int | float):
+        return "" if value is None else str(value).removesuffix(" 00:00:00")
+    if value != int(value):
+        return _StoredNumber(value)
+    zeros = re.fullmatch(r"(?:\[[^]]*])*#*(0+)(?:;.*)?", number_format or "")
+    return _StoredNumber(str(int(value)).zfill(len(zeros[1]) if zeros else 0))
+
+
+def _values(table: Table, rows: Sequence[int], column: int) -> list[str | float | None]:
+    """A column's values. 1,234 and 1.234 can each be read two ways, and the rest of the column has to settle it."""
+    texts = [table.cell(row, column) for row in rows]
+    readings = [
+        {".": float(text)} if text and isinstance(table.rows[row][column], _StoredNumber) else number_readings(text)
+        for row, text in zip(rows, texts, strict=True)
+    ]
+    plain = [(text, *found) for text, found in zip(texts, readings, strict=True) if len(found) == 1]
+    marks = {mark for _, mark in plain}
+    settled = {sign: mark for text, mark in plain for sign in ".," if sign in text} if len(marks) == 1 else {}
+    if "," not in marks and not (table.form and table.form.delimiter == ";"):
+        settled["."] = "."
+
+    values: list[str | float | None] = []
+    for row, text, found in zip(rows, texts, readings, strict=True):
+        if len(set(found.values())) < 2:
+            values.append(next(iter(found.values()), text or None))
+        elif mark := settled.get("," if "," in text else "."):
+            values.append(found[mark])
+        else:
+            small, large = sorted(found.values())
+            raise UserError(f"{table.where(row)}: {text} could be {small:g} or {large:g}. Save the file as .xlsx.")
+    return values
