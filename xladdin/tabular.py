@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import re
 import unicodedata
 import warnings
@@ -20,9 +21,12 @@ MAX_ROWS = 100_000
 HEADER_DEPTH = 50
 """How far down a header row may be."""
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1256"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1256"]
 _INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹０１２３４５６７８９．，－−", "0123456789" * 3 + ".,--")
+_RULE = re.compile(r"```\w*|[-=_]{3,}")
+_UNIT = re.compile(r"|-|[(\[]\D+[)\]]")
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|المجموع|الإجمالي|العدد)(?: students)?(?: ?[:=].*| \d+)?", re.IGNORECASE)
 _NUMBERS = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’٬]\d{{3}})+)(?:[{mark}٫]\d*)?|[{mark}٫]\d+)(?:[eE][-+]?\d\d?)?"
@@ -54,9 +58,12 @@ class TextForm:
             writer = csv.writer(
                 line, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
             )
-            writer.writerow(row)
+            writer.writerow(self._encodable(cell) if isinstance(cell, str) else cell for cell in row)
             text.write(line.getvalue()[:-2] + self.newline)
-        return ("\ufeff" * self.bom + text.getvalue()).encode(self.encoding, "xmlcharrefreplace")
+        return ("\ufeff" * self.bom + text.getvalue()).encode(self.encoding)
+
+    def _encodable(self, text: str) -> str:
+        return text.encode(self.encoding, "xmlcharrefreplace").decode(self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +89,7 @@ class Table:
         return range(min(len(self.rows), HEADER_DEPTH))
 
     def body(self, header: int) -> list[int]:
-        """The rows under a header, without empty ones and repeats of the header."""
+        """The rows under a header, without empty ones, rules, repeats of the header and a closing total."""
         headings = _trimmed(self.rows[header])
         found = []
         for row in range(header + 1, len(self.rows)):
@@ -92,8 +99,10 @@ class Table:
                     f"{self.where(row)}: there are more cells than headings. "
                     f"Put quotes around a value that holds {self.form.delimiter!r}, or give the last column a heading."
                 )
-            if cells and cells != headings:
+            if cells != headings and any(cell and not _RULE.fullmatch(cell) for cell in cells):
                 found.append(row)
+        if found and _TOTAL.fullmatch(next(filter(None, _trimmed(self.rows[found[-1]])))):
+            found.pop()
         return found
 
 
@@ -103,13 +112,13 @@ def tidy(text: str) -> str:
 
 
 def western_digits(text: str) -> str:
-    """Text with 0 to 9 in place of Arabic-Indic digits."""
+    """Text with 0 to 9 in place of Arabic-Indic and full-width digits."""
     return text.translate(_DIGITS)
 
 
 def number_readings(text: str) -> dict[str, float]:
     """What a text means with a decimal point (key ".") and with a decimal comma (key ","), where it is a number."""
-    text = western_digits(text).replace("−", "-")
+    text = western_digits(text)
     digits = text.removesuffix("%").rstrip()
     return {
         mark: float(re.sub(rf"[^-+\deE{mark}٫]", "", digits).replace(mark, ".").replace("٫", "."))
@@ -156,6 +165,8 @@ def read_columns(path: Path, wanted: Sequence[str]) -> dict[str, list[str | floa
     if twice := [name for key, name in keys.items() if headings.count(key) > 1]:
         raise UserError(f"{table.where(header)}: two columns are headed {quoted(twice)}. Rename one.")
     rows = table.body(header)
+    if len(rows) > 1 and _gives_units(table, rows[0], rows[1]):
+        del rows[0]
     return {name: _values(table, rows, headings.index(_heading_key(name))) for name in wanted}
 
 
@@ -168,6 +179,13 @@ def quoted(texts: Iterable[str], most: int = 12) -> str:
     """A list for a message, cut short when it is long."""
     shown = [f'"{tidy(text)[:80]}"' for text in texts]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def _gives_units(table: Table, row: int, below: int) -> bool:
+    """Whether a row holds only dashes and bracketed units, above numbers. Among labels, a dash is a negative result."""
+    cells = _trimmed(table.rows[row])
+    above_numbers = (cell and number_readings(table.cell(below, column)) for column, cell in enumerate(cells))
+    return all(map(_UNIT.fullmatch, cells)) and any(above_numbers)
 
 
 def _inert(text: str) -> str:
@@ -199,15 +217,16 @@ def _limited(name: str, rows: Iterable[list[str]]) -> list[list[str]]:
 def _parse_text(name: str, content: bytes) -> Table:
     from charset_normalizer import from_bytes
 
-    # One chunk, because a sample can miss the few names that tell the code pages apart.
-    match = from_bytes(content, steps=1, chunk_size=len(content), threshold=1, cp_isolation=_ENCODINGS).best()
+    # A list of names is not prose: all of it is weighed, none is too odd, and valid UTF-8 outranks any score.
+    matches = from_bytes(content, steps=1, chunk_size=len(content), threshold=math.inf, cp_isolation=_ENCODINGS)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match).removeprefix("\ufeff")):
         raise UserError(f'{name} is not a table that can be read. Save it from Excel as .xlsx or "CSV UTF-8".')
     text = text.removesuffix("\x1a")
     delimiter = max("\t;,|", key=lambda candidate: _fit(text, candidate))
     newline = re.search(r"\r\n|\n|\r", text)
     form = TextForm(
-        encoding="utf_16_be" if content.startswith(codecs.BOM_UTF16_BE) else re.sub("16$", "16_le", match.encoding),
+        encoding="utf_16_be" if content.startswith(codecs.BOM_UTF16_BE) else match.encoding.replace("16", "16_le"),
         bom=match.bom,
         delimiter=delimiter,
         newline=newline[0] if newline else "\r\n",
@@ -238,10 +257,9 @@ def _parse_workbook(name: str, content: bytes) -> list[Table]:
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > 5 * MAX_MEGABYTES * 2**20:
-                raise UserError(f"{name} holds over {5 * MAX_MEGABYTES} MB of cells. Save only those that are needed.")
-        with warnings.catch_warnings(action="ignore"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_MEGABYTES * 2**20:
+                raise UserError(f"{name} holds over {MAX_MEGABYTES} MB unpacked. Save only the cells that are needed.")
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             tables = []
@@ -250,11 +268,26 @@ def _parse_workbook(name: str, content: bytes) -> list[Table]:
                 rows = ([_shown(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
                 title = f'{name}, sheet "{sheet.title}"' if len(sheets) > 1 else name
                 tables.append(Table(title, _limited(title, rows)))
+                # A read-only sheet does not report its merged cells.
+                _fill_merged(tables[-1].rows, archive.read(sheet._worksheet_path))  # type: ignore[attr-defined]
             return tables
     except UserError:
         raise
     except Exception:  # openpyxl reports a damaged file with whatever its parsers raise.
         raise UserError(f"{name} is not an .xlsx workbook, or is damaged. Save it from Excel as .xlsx.") from None
+
+
+def _fill_merged(rows: list[list[str]], xml: bytes) -> None:
+    """Give every row the value of a cell that is merged down one column, as a section's name often is."""
+    from openpyxl.utils import column_index_from_string
+
+    for letters, first, last in re.findall(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"', xml):
+        column = column_index_from_string(letters.decode()) - 1
+        block = rows[int(first) - 1 : int(last)]
+        value = block[0][column] if block and column < len(block[0]) else ""
+        for row in filter(any, block):
+            row += [""] * (column + 1 - len(row))
+            row[column] = value
 
 
 def _shown(value: object, number_format: str | None) -> str:

@@ -28,17 +28,21 @@ def fill(
     maximum = _maximum(book, column)
     width = len(table.rows[book.header])
     rows = {row: (table.rows[row] + [""] * width)[:width] for row in (book.header, *table.body(book.header))}
-    replaced, kept = [], []
+    replaced, standing, kept = [], [], []
     for row, mark in marks.items():
         old = table.cell(row, column.index)
         numbers = number_readings(old).values()
         if not numbers and not _UNMARKED.fullmatch(old):
-            kept += [old] * (mark.share is not None)
+            if mark.share is not None:
+                kept.append(old)
             continue
         if mark.share is not None:
             points = _points(mark.share, maximum)
-            replaced += [row] * bool(numbers and float(points) not in numbers)
+            if numbers and float(points) not in numbers:
+                replaced.append(row)
             rows[row][column.index] = str(points).replace(".", "," if re.search(r",\d*$", column.maximum) else ".")
+        elif numbers:
+            standing.append(row)
         if book.comments is not None and mark.comment:
             rows[row][book.comments] = _with_comment(rows[row][book.comments], mark.comment)
 
@@ -50,6 +54,8 @@ def fill(
     advice = []
     if replaced:
         advice.append(f'Marks in "{column.title}" that the upload will change: {len(replaced)}.')
+    if standing:
+        advice.append(f"Earlier marks that stay, for students with no new one: {len(standing)}.")
     if kept:
         advice.append(f"Marks not written, because the cell says {quoted(dict.fromkeys(kept))}: {len(kept)}.")
     # An upload writes every column that it holds, which would undo marks given elsewhere since the download.

@@ -40,11 +40,11 @@ EMAIL = spellings(
 )
 NAME = spellings(
     "name, full name, student, student name, student's name, student full name, name of student, display name,"
-    "الاسم, الاسم الكامل, الاسم بالكامل, اسم الطالب, اسم الطالبة, الطالب, الاسم الثلاثي, الاسم الرباعي"
+    "الاسم, الاسم الكامل, الاسم كاملا, الاسم بالكامل, اسم الطالب, اسم الطالبة, الطالب, الاسم الثلاثي, الاسم الرباعي"
 )
 FIRST_NAME = spellings("first name, first names, given name, given names, forename, first, الاسم الأول")
 LAST_NAME = spellings("last name, surname, family name, last, الاسم الأخير, اسم العائلة, العائلة, اللقب")
 SECTION = spellings(
     "section, sections, section no, section number, section name, section membership, sec, الشعبة, شعبة, رقم الشعبة"
 )
-GROUP = spellings("group, groups, group name, class, المجموعة, المجموعات, الفصل")
+GROUP = spellings("group, groups, group name, class, مجموعة, المجموعة, المجموعات, الفصل")

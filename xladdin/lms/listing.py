@@ -25,7 +25,6 @@ _KINDS = (
     headings.GROUP,
 )
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|count|المجموع|الإجمالي|العدد)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +81,6 @@ def read_listing(table: Table, choices: Choices) -> Listing | None:
         return None
     heads = table.rows[header]
     rows = table.body(header)
-    if rows and _TOTAL.match(next(filter(None, map(tidy, table.rows[rows[-1]])))):
-        rows.pop()
     reader = _Reader(table, header, rows, choices)
     key = reader.choose("id", choices.id, headings.ID, headings.USERNAME, headings.EMAIL)
     if key is None:
@@ -93,9 +90,10 @@ def read_listing(table: Table, choices: Choices) -> Listing | None:
             f"{table.name} has no column of names that is recognised. "
             f"Name one of {quoted(heads[index] for index in sorted(spare))} with --name-column."
         )
-    strict = bool(named_columns(heads, choices.id)) or not lists_participants(heads)
-    ids = [key] if strict else [key, headings.column(heads, headings.USERNAME), reader.email]
-    proper = bool(named_columns(heads, choices.id)) or fold(heads[key]) in headings.ID
+    named = bool(named_columns(heads, choices.id))
+    stand_ins = [headings.column(heads, headings.USERNAME), reader.email]
+    ids = [key] if named or not lists_participants(heads) else [key, *stand_ins]
+    proper = named or fold(heads[key]) in headings.ID
     for row in rows:
         filled = [text for text in map(tidy, table.rows[row]) if text]
         if len(filled) == 1 < len(reader.headed) and " " in filled[0] and table.cell(row, key):
@@ -129,7 +127,7 @@ class _Reader:
         self.heads = table.rows[header]
         self.headed = [index for index in range(len(self.heads)) if table.cell(header, index)]
         self.section = self.choose("section", choices.section, headings.SECTION, headings.GROUP)
-        self.email = next(iter(columns(self.heads, headings.EMAIL)), None)
+        self.email = headings.column(self.heads, headings.EMAIL)
         if self.email is None:
             addresses = (
                 index for row in rows[:20] for index in self.headed if _EMAIL.fullmatch(table.cell(row, index))

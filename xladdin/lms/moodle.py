@@ -54,9 +54,10 @@ class Moodle(System):
         grade = named = column(heads, _GRADE)
         if grade is None and maximum:
             grade = maximum - 1
-        maxima = {table.cell(row, maximum) for row in rows}
+        maxima = {table.cell(row, maximum): row for row in reversed(rows)}
         if len(maxima) > 1:
-            raise UserError(f"{table.name} has more than one maximum grade. Download the worksheet again.")
+            where = table.where(sorted(maxima.values())[1])
+            raise UserError(f"{where}: the maximum grade differs from the row above. Download the worksheet again.")
         return Gradebook(
             table,
             header,

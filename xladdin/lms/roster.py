@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 
 from xladdin.errors import UserError
+from xladdin.lms.headings import fold
 from xladdin.lms.listing import Choices, Entry, Listing, named_columns, read_listing
 from xladdin.lms.matching import match_students, refreshed
-from xladdin.lms.model import GradeFile, Roster
+from xladdin.lms.model import GradeFile, Roster, Student
 from xladdin.tabular import Table, parse_tables, quoted, read_file, tidy
 
 
@@ -48,7 +49,7 @@ def read_roster(
 
     entries = listings[0].entries
     for listing in listings[1:]:
-        entries, others = _joined(entries, listing)
+        entries, others = _joined(entries, listing, alike=not grade_file)
         if not grade_file:
             entries += others
         elif len(others) == len(listing.entries):
@@ -88,12 +89,15 @@ def _widest(table: Table) -> list[str]:
     return max(([cell for cell in table.rows[row] if tidy(cell)] for row in table.top()), key=len)
 
 
-def _joined(entries: Sequence[Entry], listing: Listing) -> tuple[list[Entry], list[Entry]]:
-    """The entries with the details that another list adds, and those in that list who are not among them."""
+def _joined(entries: Sequence[Entry], listing: Listing, *, alike: bool) -> tuple[list[Entry], list[Entry]]:
+    """The entries with the details that another list adds, and those in that list who are not among them.
+
+    Lists that are `alike` may each number their students from 1, so there an id alone does not join two names.
+    """
     joined, others = list(entries), []
     places = match_students([entry.student for entry in entries], [entry.student for entry in listing.entries])
     for other, place in zip(listing.entries, places, strict=True):
-        if place is None:
+        if place is None or (alike and _strangers(entries[place].student, other.student)):
             others.append(other)
             continue
         entry = entries[place]
@@ -101,6 +105,11 @@ def _joined(entries: Sequence[Entry], listing: Listing) -> tuple[list[Entry], li
         student = msgspec.structs.replace(refreshed(other.student, entry.student), id=source.student.id)
         joined[place] = dataclasses.replace(source, student=student)
     return joined, others
+
+
+def _strangers(one: Student, other: Student) -> bool:
+    same_email = one.email and one.email.casefold() == other.email.casefold()
+    return bool(one.name and other.name and fold(one.name) != fold(other.name) and not same_email)
 
 
 def _check_choices(listings: Sequence[Listing], choices: Choices) -> None:
