@@ -1,0 +1,1 @@
+"""The cell functions, one module for each family."""

@@ -1,0 +1,1 @@
+"""Cells in, plain values out. Every rule about what a range means is in this package."""

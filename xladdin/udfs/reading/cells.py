@@ -1,0 +1,91 @@
+"""What one cell holds."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from math import isfinite
+from numbers import Real
+from typing import TypeAlias
+
+from xladdin.udfs.errors import ERROR_NUMBERS, ERRORS, NUM, VALUE, CellError
+
+Label: TypeAlias = float | str
+Value: TypeAlias = Label | None
+
+_COM_ERROR_BASE = -2146828288
+_LARGEST = 1e100
+_SIGNS = str.maketrans({"−": "-", "–": "-", "٫": ".", "٪": "%"})
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)")
+_NUMBER_WITH_COMMA = re.compile(r"[+-]?\d[\d.]*(?:[,٬،]\d[\d.]*)+ ?%?")
+_TRUTH_VALUES = {"true": 1.0, "false": 0.0}
+
+
+def read(cell: object) -> Value:
+    """A number, text in lower case, or None for a blank. TRUE is 1, as LibreOffice hands it over."""
+    if cell is None:
+        return None
+    if isinstance(cell, str):
+        return _read_text(cell)
+    if isinstance(cell, (float, Real, Decimal)):
+        return _read_number(cell)
+    raise CellError("A date or a time is neither a label nor a number. Excel may have converted what was typed.")
+
+
+def read_label(cell: object) -> Value:
+    """As `read`, with a number cut to Excel's 15 digits so that 0.1 + 0.2 is the same label as 0.3."""
+    value = read(cell)
+    return float(f"{value:.15g}") if isinstance(value, float) else value
+
+
+def is_blank(cell: object) -> bool:
+    """Whether nothing shows in the cell."""
+    return cell is None or (isinstance(cell, str) and not _visible(cell))
+
+
+def tidy(text: str) -> str:
+    """Text without the differences that a reader ignores. An error's text is raised as that error."""
+    text = _visible(text)
+    if text.upper() in ERRORS:
+        raise _passed_on(text.upper())
+    return unicodedata.normalize("NFC", text.casefold()).translate(_SIGNS)
+
+
+def spelling(cell: object) -> str:
+    """A cell as its owner wrote it, kept short enough for a message."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    text = f"{cell:.15g}" if isinstance(cell, float) else _visible(str(cell))
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def _visible(text: str) -> str:
+    if not text.isascii():
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=1024)
+def _read_text(cell: str) -> Value:
+    text = tidy(cell)
+    if match := _NUMBER.fullmatch(text):
+        return _read_number(float(match[1]) / (100 if match[2] else 1))
+    if _NUMBER_WITH_COMMA.fullmatch(text):
+        raise CellError(f'The comma in the text "{spelling(cell)}" could mark decimals or thousands. Enter a number.')
+    return _TRUTH_VALUES.get(text, text or None)
+
+
+def _read_number(cell: float | Real | Decimal) -> float:
+    try:
+        number = float(cell)
+    except (OverflowError, ValueError):
+        number = float("nan")
+    if not isfinite(number) or abs(number) > _LARGEST:
+        raise CellError("A number must lie within ±1E+100.", NUM)
+    if 2000 <= number - _COM_ERROR_BASE < 2100 and number.is_integer():
+        raise _passed_on(ERROR_NUMBERS.get(int(number) - _COM_ERROR_BASE, VALUE))
+    return number + 0.0  # Adding zero turns -0.0 into 0.0.
+
+
+def _passed_on(code: str) -> CellError:
+    return CellError(f"The cell holds the error {code}", code)

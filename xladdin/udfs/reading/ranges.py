@@ -1,0 +1,106 @@
+"""The shape of a range: its rows and columns, less the empty tail."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, count, islice, repeat
+from operator import ne
+from typing import Any, TypeVar
+
+from xladdin.udfs.errors import CellError
+from xladdin.udfs.reading.cells import Value, is_blank, read_label
+
+T = TypeVar("T")
+
+_ROWS_SEARCHED = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """An argument as a rectangle. `height` and `width` are as selected; `rows` stops at the last filled row."""
+
+    rows: Sequence[Sequence[object]]
+    height: int
+    width: int
+
+    @property
+    def is_cell(self) -> bool:
+        """Whether a single value was given."""
+        return self.height == self.width == 1
+
+    @property
+    def is_omitted(self) -> bool:
+        """Whether the argument was left out, or is one blank cell."""
+        return self.is_cell and not self.rows
+
+    def line(self) -> list[object]:
+        """The cells in reading order, up to the last filled one."""
+        cells = list(chain.from_iterable(self.rows))
+        return cells if self.width == 1 else list(_without_tail(cells, is_blank))
+
+    def values(self) -> list[list[Value]]:
+        """Every cell, read. For small ranges."""
+        return [read_row(row, f"Row {number}") for number, row in enumerate(self.rows, 1)]
+
+
+def as_range(argument: Any) -> Range:
+    """Take a value, a flat list (one row) or a list of rows."""
+    if not isinstance(argument, (list, tuple)):
+        argument = [[argument]]
+    elif not argument or not isinstance(argument[0], (list, tuple)):
+        argument = [argument or [None]]
+    width = len(argument[0])
+    try:
+        rows = _without_tail(argument, lambda row: all(map(is_blank, row)))
+        if set(map(len, rows)) <= {width} and width:
+            return Range(rows, len(argument), width)
+    except TypeError:
+        pass
+    raise CellError("A range must be a rectangle of cells.")
+
+
+def is_single(argument: object) -> bool:
+    """Whether an argument is one value, told without walking a long range."""
+    return not (isinstance(argument, (list, tuple)) and len(argument) > 1) and as_range(argument).is_cell
+
+
+def side_by_side(*ranges: Range) -> list[list[object]]:
+    """Single columns or rows that describe the same subjects, as lists of one length."""
+    if any(min(each.height, each.width) > 1 for each in ranges):
+        raise wrong_shape("Each range must be a single column or a single row.", *ranges)
+    if any(each.is_omitted for each in ranges):
+        raise wrong_shape("A range is missing.", *ranges)
+    lines = [each.line() for each in ranges]
+    selected = [each.height * each.width for each in ranges]
+    if len(set(selected)) > 1 and len(set(map(len, lines))) > 1:
+        raise wrong_shape(f"The ranges must be equally long, not {' and '.join(map(str, selected))} cells.", *ranges)
+    if all(each.is_cell for each in ranges):
+        raise wrong_shape("Single cells are not enough. Give a range with a cell for each subject.", *ranges)
+    longest = max(map(len, lines))
+    for line in lines:
+        line.extend(repeat(None, longest - len(line)))
+    return lines
+
+
+def wrong_shape(message: str, *ranges: Range) -> CellError:
+    """A refusal of a selection. An error within it comes first, as a formula that failed has no shape to speak of."""
+    for each in ranges:
+        for number, row in enumerate(islice(each.rows, _ROWS_SEARCHED), 1):
+            read_row(row, f"Row {number}")
+    return CellError(message)
+
+
+def read_row(cells: Iterable[object], place: str) -> list[Value]:
+    """Read a few cells, naming their place in any error."""
+    try:
+        return list(map(read_label, cells))
+    except CellError as error:
+        raise error.at(place) from None
+
+
+def _without_tail(items: Sequence[T], blank: Callable[[T], bool]) -> Sequence[T]:
+    """Drop the blank items at the end. A run of equal ones, such as the rest of A:A, is passed at C speed."""
+    if not items or not blank(items[-1]):
+        return items
+    last_different = compress(count(len(items), -1), map(ne, reversed(items), repeat(items[-1])))
+    end = next((end for end in last_different if not blank(items[end - 1])), 0)
+    return items[:end]

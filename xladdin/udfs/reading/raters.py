@@ -1,0 +1,65 @@
+"""Raw ratings: two columns of them, or a block with one row for each subject."""
+
+from collections.abc import Iterable, Mapping
+from typing import cast
+
+from xladdin.udfs.errors import CellError
+from xladdin.udfs.reading import strays
+from xladdin.udfs.reading.cells import Label
+from xladdin.udfs.reading.headers import skip_header
+from xladdin.udfs.reading.ranges import as_range
+from xladdin.udfs.reading.records import Records, Row
+from xladdin.udfs.reading.scales import Rated, on_one_scale, refuse_strangers
+
+_MANY_NUMBERS = 20
+
+
+def read_block(ratings: object, categories: Mapping[Label, str], *, ranked: bool, measured: bool = False) -> Rated:
+    """Read many raters. If the ratings are `measured`, they need not repeat or coincide."""
+    given = as_range(ratings)
+    records = Records.of_rows(given.rows)
+    if given.width < 2:
+        raise CellError("The ratings need one row for each subject and a column for each of two or more raters.")
+    skip_header(records, categories)
+    strays.refuse_id_header(records.header)
+    if _is_numeric(records):
+        strays.refuse_counts(cast("Iterable[Iterable[float | None]]", records.tally), sum(records.tally.values()))
+    if not categories:
+        refuse_strays(records, in_block=True, measured=measured)
+    rated = on_one_scale(records, categories, ranked=ranked)
+    if not categories and not measured:
+        refuse_strangers(rated)
+    return rated
+
+
+def refuse_strays(records: Records, *, in_block: bool, measured: bool = False) -> None:
+    """Refuse numbers that are not ratings. Cheap signs decide whether the rows need to be looked at in order."""
+    subjects = sum(records.tally.values())
+    numbers = [label for label in records.labels if isinstance(label, float)]
+    if not subjects or not numbers:
+        return
+    if in_block and len(records.columns[0]) == subjects:
+        strays.refuse_id_column(_numeric_rows(records.rows()))
+    if records.tally[next(reversed(records.tally))] == 1 and _ends_in_something_new(records):
+        strays.refuse_summary_row(_numeric_rows(records.rows()))
+    if in_block and len(records.columns) > 2 and not records.columns[-1] <= set().union(*records.columns[:-1]):
+        strays.refuse_summary_column(_numeric_rows(records.tally))
+    if not measured and len(numbers) > max(_MANY_NUMBERS, subjects / 2):
+        raise CellError(
+            f"There are {len(numbers):,} different numbers in {subjects:,} rows, so they look like ids or "
+            "measurements. For measurements use ICC; for a scale, list it in categories."
+        )
+
+
+def _is_numeric(records: Records) -> bool:
+    return all(isinstance(label, float) for label in records.labels)
+
+
+def _ends_in_something_new(records: Records) -> bool:
+    """Whether the last new row brings a value of its own, as a total or a mean does."""
+    *before, last = records.tally
+    return any(not any(value in row for row in before) for value in last)
+
+
+def _numeric_rows(rows: Iterable[Row]) -> list[tuple[float, ...]]:
+    return cast("list[tuple[float, ...]]", [row for row in rows if all(isinstance(value, float) for value in row)])

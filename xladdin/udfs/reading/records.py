@@ -1,0 +1,106 @@
+"""Rows of labels, one for each subject. Equal rows are counted first, so each distinct cell is read once."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Self, TypeAlias
+
+from xladdin.udfs.errors import CellError
+from xladdin.udfs.reading.cells import Label, Value, is_blank, read_label, spelling
+from xladdin.udfs.reading.ranges import read_row
+
+Row: TypeAlias = tuple[Value, ...]
+
+
+class Records:
+    """How many subjects have each row of labels. The rows themselves are walked again only to name one."""
+
+    def __init__(self, source: Callable[[], Iterable[tuple[object, ...]]], unit: str = "Row") -> None:
+        self._source = source
+        self._unit = unit
+        self.header: Row = ()
+        try:
+            raw = Counter(source())
+        except TypeError:
+            raise CellError("A range must be a rectangle of single values.") from None
+        columns = [dict.fromkeys(column) for column in zip(*raw, strict=True)]
+        self._values = self._read_distinct(dict.fromkeys(chain.from_iterable(columns)))
+        self.spellings = {value: spelling(cell) for cell, value in reversed(self._values.items()) if value is not None}
+        self.columns: list[set[Label]] = [
+            {value for cell in column if (value := self._values[cell]) is not None} for column in columns
+        ]
+        self.tally = self._cleaned(raw)
+        self._blank = (None,) * len(columns)
+        self.blank_rows = self.tally.pop(self._blank, 0)
+        self._first = next((i for i, row in enumerate(source(), 1) if not all(map(is_blank, row))), 1)
+        self.blank_rows -= self._first - 1
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[Sequence[object]], unit: str = "Row") -> Self:
+        """From one list of cells for each rater."""
+        return cls(lambda: zip(*columns, strict=True), unit)
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[object]]) -> Self:
+        """From one list of cells for each subject."""
+        return cls(lambda: map(tuple, rows))
+
+    @property
+    def labels(self) -> set[Label]:
+        """Every label in use."""
+        return set().union(*self.columns)
+
+    @property
+    def size(self) -> int:
+        """The number of rows below the header, blank or not."""
+        return sum(self.tally.values()) + self.blank_rows
+
+    def rows(self) -> Iterator[Row]:
+        """The filled rows below the header, in order."""
+        return (row for _, row in self._numbered())
+
+    def drop_header(self) -> None:
+        """Set the first filled row aside. Its texts are in no other row."""
+        self.header = next(iter(self.tally))
+        del self.tally[self.header]
+        self.columns = [column.difference(self.header) for column in self.columns]
+        self._first += 1
+
+    def refusal(self, labels: Collection[Value], problem: str, column: int | None = None) -> CellError:
+        """An error at the first cell that holds one of the labels. `problem` goes on from the quoted label."""
+        for number, row in self._numbered():
+            for value in row if column is None else [row[column]]:
+                if value is not None and value in labels:
+                    return CellError(f'{self._unit} {number}: "{self.spellings[value]}" {problem}')
+        raise LookupError(labels)
+
+    def rarest(self, labels: Iterable[Label], column: int) -> Label:
+        """The least used of some labels in a column, and so the likeliest slip; of equals, the last to appear."""
+        uses: Counter[Value] = Counter()
+        for row, subjects in self.tally.items():
+            uses[row[column]] += subjects
+        appearance = {label: place for place, label in enumerate(uses)}
+        return min(labels, key=lambda label: (uses[label], -appearance[label]))
+
+    def _numbered(self) -> Iterator[tuple[int, Row]]:
+        for number, cells in enumerate(self._source(), 1):
+            row = tuple(map(self._values.__getitem__, cells))
+            if number >= self._first and row != self._blank:
+                yield number, row
+
+    def _read_distinct(self, cells: Iterable[object]) -> dict[object, Value]:
+        try:
+            return {cell: read_label(cell) for cell in cells}
+        except CellError:
+            for number, row in enumerate(self._source(), 1):
+                read_row(row, f"{self._unit} {number}")
+            raise
+
+    def _cleaned(self, raw: Counter[tuple[object, ...]]) -> dict[Row, int]:
+        if all(cell is None or (type(cell) is float and cell == value) for cell, value in self._values.items()):
+            return dict(raw)  # type: ignore[arg-type]
+        tally: dict[Row, int] = {}
+        for cells, subjects in raw.items():
+            row = tuple(map(self._values.__getitem__, cells))
+            tally[row] = tally.get(row, 0) + subjects
+        return tally

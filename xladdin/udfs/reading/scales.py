@@ -1,0 +1,99 @@
+"""Putting several raters' labels on one scale."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass
+from itertools import chain
+
+from xladdin.udfs.errors import CellError
+from xladdin.udfs.reading.cells import Label, spelling
+from xladdin.udfs.reading.records import Records, Row
+from xladdin.udfs.reading.vocabulary import IS_POSITIVE, MISSING_CODES, missing_marks, recognised_pair
+
+_LIST_IT = "If it is a rating, list the scale in categories."
+
+
+@dataclass(frozen=True, slots=True)
+class Rated:
+    """Subjects counted by their row of ratings. `scale` is None where the ratings must speak for themselves."""
+
+    tally: Mapping[Row, int]
+    scale: list[Label] | None
+    spellings: Mapping[Label, str]
+    rows: int
+    has_header: bool
+
+    def name(self, category: Hashable) -> str:
+        """A category as it was typed."""
+        return self.spellings.get(category, spelling(category)) if isinstance(category, (str, float)) else str(category)
+
+
+def on_one_scale(records: Records, categories: Mapping[Label, str], *, ranked: bool) -> Rated:
+    """Read different recognised pairs alike, and refuse what is probably not a rating."""
+    labels = records.labels
+    if marks := [mark for mark in missing_marks(labels) if mark not in categories and not _all_pairs(records)]:
+        raise records.refusal(marks, f"looks like a missing value, which should be left blank. {_LIST_IT}")
+    pair = _common_pair(records, categories)
+    tally = _translated(records.tally, pair) if pair and not labels.issubset(pair) else records.tally
+    scale = list(categories) or None
+    if categories and not pair and (unlisted := labels.difference(categories)):
+        raise records.refusal(unlisted, "is not one of the categories.")
+    if not categories and not pair:
+        _refuse_synonyms(records)
+        if ranked:
+            _refuse_missing_codes(records)
+    # One label alone does not show a scale of 1 and 0, and weights on text always need the order spelt out.
+    if pair and not categories and not ranked and labels != {1}:
+        scale = list(pair)
+    return Rated(tally, scale, {**records.spellings, **categories}, records.size, bool(records.header))
+
+
+def refuse_strangers(rated: Rated) -> None:
+    """Refuse a rater who has no label in common with any other, as when the two use different codes."""
+    columns = [set(column) - {None} for column in zip(*rated.tally, strict=True)]
+    users = Counter(chain.from_iterable(columns))
+    for number, column in enumerate(columns, 1):
+        if column and len(column) < users.total() and all(users[label] == 1 for label in column):
+            raise CellError(
+                f"Rater {number} has no label in common with the others. Select ratings alone, all in the same "
+                "labels; or list the scale in categories."
+            )
+
+
+def _all_pairs(records: Records) -> bool:
+    return all(recognised_pair(column) for column in records.columns if column)
+
+
+def _common_pair(records: Records, categories: Collection[Label]) -> tuple[Label, Label] | None:
+    """The pair to read everyone in, if each rater keeps to some recognised pair."""
+    if not _all_pairs(records) or (categories and len(categories) != 2):
+        return None
+    return recognised_pair(categories or next(filter(None, records.columns), ()))
+
+
+def _translated(tally: Mapping[Row, int], pair: tuple[Label, Label]) -> Counter[Row]:
+    merged: Counter[Row] = Counter()
+    for row, subjects in tally.items():
+        merged[tuple(None if label is None else pair[not IS_POSITIVE[label]] for label in row)] += subjects
+    return merged
+
+
+def _refuse_synonyms(records: Records) -> None:
+    """Refuse YES beside Y where they cannot safely be merged: as two categories they would count as disagreeing."""
+    seen: dict[bool, Label] = {}
+    for label in sorted(records.labels & IS_POSITIVE.keys(), key=lambda label: (-len(str(label)), str(label))):
+        if (other := seen.setdefault(IS_POSITIVE[label], label)) != label:
+            problem = (
+                f'may mean the same as "{records.spellings[other]}". Use one spelling, or list both in categories.'
+            )
+            raise records.refusal([label], problem)
+
+
+def _refuse_missing_codes(records: Records) -> None:
+    """Refuse a 99 that lies further from the other ratings than they do from each other."""
+    numbers = {label for label in records.labels if isinstance(label, float)}
+    codes, others = numbers & MISSING_CODES, numbers - MISSING_CODES
+    if codes and len(others) > 1:
+        low, high = min(others), max(others)
+        if far := [code for code in codes if max(code - high, low - code) > 2 * (high - low)]:
+            raise records.refusal(far, f"looks like a code for a missing value, which should be left blank. {_LIST_IT}")

@@ -1,0 +1,76 @@
+"""What gets selected along with a block of ratings or measurements: ids, totals and means. Or instead of it: counts."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from math import fsum, isclose
+
+from xladdin.udfs.errors import CellError
+from xladdin.udfs.reading.cells import Value
+from xladdin.udfs.reading.counts import ends_in_totals
+from xladdin.udfs.reading.vocabulary import ID_HEADERS
+
+FEWEST_ROWS = 5
+
+
+def refuse_id_header(header: Sequence[Value]) -> None:
+    """Refuse a column that is headed as the subjects' ids."""
+    for number, title in enumerate(header, 1):
+        words = title.replace("_", " ").split() if isinstance(title, str) else []
+        if words and ID_HEADERS.issuperset(words):
+            raise CellError(f'Column {number} is headed "{title}", so it holds ids. Select the raters\' columns alone.')
+
+
+def refuse_id_column(rows: Sequence[Sequence[float]]) -> None:
+    """Refuse a first column of distinct whole numbers that counts up, or lies far off, and that no rater follows."""
+    if len(rows) < FEWEST_ROWS:
+        return
+    ids, *raters = zip(*rows, strict=True)
+    if len(set(ids)) < len(ids) or not all(number.is_integer() for number in ids):
+        return
+    steps = {after - before for before, after in pairwise(ids)}
+    counts_up = steps == {1} or (min(steps) > 0 and len(ids) >= 2 * FEWEST_ROWS)
+    far_off = min(ids) > 10 * max(max(map(abs, rater)) for rater in raters)
+    if (counts_up or far_off) and not any(_follows(rater, ids) for rater in raters):
+        raise CellError("The first column looks like the subjects' numbers. Select the raters' columns alone.")
+
+
+def refuse_summary_row(rows: Sequence[Sequence[float]]) -> None:
+    """Refuse a last row that is the totals or the means of those above."""
+    if len(rows) < FEWEST_ROWS:
+        return
+    columns = list(zip(*rows, strict=True))
+    beyond_the_scale = max(rows[-1]) > max(max(column[:-1]) for column in columns) + 1
+    if (beyond_the_scale and ends_in_totals(columns)) or _ends_in_means(columns):
+        raise CellError("The last row is the total or the mean of those above. Select the subjects' rows alone.")
+
+
+def refuse_summary_column(rows: Sequence[Sequence[float]]) -> None:
+    """Refuse a last column that is the totals or the means of the others."""
+    if len(rows) >= FEWEST_ROWS and (ends_in_totals(rows) or _ends_in_means(rows)):
+        raise CellError("The last column is the total or the mean of the others. Select the raters' columns alone.")
+
+
+def refuse_counts(rows: Iterable[Iterable[float | None]], subjects: int) -> None:
+    """Refuse rows that all have one total, as the numbers of raters who chose each category do."""
+    totals = (fsum(filter(None, row)) for row in rows)
+    first = next(totals, 0.0)
+    if subjects >= FEWEST_ROWS and first and all(isclose(total, first, rel_tol=1e-12) for total in totals):
+        raise CellError(
+            f"Every row adds up to {first:g}, so these look like counts. Give the ratings themselves, with one column "
+            "for each rater."
+        )
+
+
+def _follows(rater: Sequence[float], ids: Sequence[float]) -> bool:
+    """Whether a column has the same values, or keeps a steady distance, as another rater's would."""
+    gaps = [rating - number for rating, number in zip(rater, ids, strict=True)]
+    return set(rater) == set(ids) or max(gaps) - min(gaps) <= (max(ids) - min(ids)) / 2
+
+
+def _ends_in_means(lines: Sequence[Sequence[float]]) -> bool:
+    """Whether every line ends in its mean, and not merely because the raters agree or the scale is coarse."""
+    means = all(len(line) > 2 and isclose(fsum(line) / len(line), line[-1], rel_tol=1e-12) for line in lines)
+    if not means:
+        return False
+    seen = {number for line in lines for number in line[:-1]}
+    return any(line[-1] not in seen for line in lines) and (len(lines) > 2 or any(line[-1] % 1 for line in lines))

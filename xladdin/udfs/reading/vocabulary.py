@@ -1,0 +1,40 @@
+"""The labels that have a meaning of their own."""
+
+from collections.abc import Collection, Iterable
+
+from xladdin.udfs.reading.cells import Label
+
+# Positive first. TRUE and FALSE are read as 1 and 0.
+PAIRS: tuple[tuple[Label, Label], ...] = (
+    ("yes", "no"),
+    ("y", "n"),
+    (1.0, 0.0),
+    ("+", "-"),
+    ("positive", "negative"),
+    ("pos", "neg"),
+    ("sick", "healthy"),
+    ("present", "absent"),
+    ("نعم", "لا"),
+)
+IS_POSITIVE = {label: label == pair[0] for pair in PAIRS for label in pair}
+_PAIR_OF = {label: pair for pair in PAIRS for label in pair}
+
+MISSING_MARKS = frozenset({"na", "n/a", "n.a.", "?", "؟", ".", "..", "--", "—", "nan", "null", "missing", "(blank)"})
+MISSING_CODES = frozenset({-9.0, 99.0, -99.0, 999.0, -999.0, 9999.0, -9999.0})
+ID_HEADERS = frozenset(
+    {"id", "#", "no.", "number", "patient", "subject", "case", "participant", "record", "mrn", "الرقم", "المريض"}
+)
+
+
+def recognised_pair(labels: Iterable[Label]) -> tuple[Label, Label] | None:
+    """The one pair that all the labels belong to, if there is one."""
+    pairs = set(map(_PAIR_OF.get, labels))
+    return pairs.pop() if len(pairs) == 1 else None
+
+
+def missing_marks(labels: Collection[Label]) -> list[Label]:
+    """The labels that people type for "no rating". A dash is one if it stands among labels that have no plus."""
+    marks: list[Label] = [label for label in labels if label in MISSING_MARKS]
+    if "-" in labels and len(labels) > 1 and not any("+" in label for label in labels if isinstance(label, str)):
+        marks.append("-")
+    return marks
