@@ -1,0 +1,213 @@
+"""The formula engine. No other module imports cellrune."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Self
+
+import cellrune
+
+from xladdin.formulas import substitute
+from xladdin.grid import Area, Cell, Error, Unavailable, Value
+
+MAX_UNPACKED_BYTES = 60_000_000
+MAX_CELLS = 500_000
+MAX_FORMULAS = 50_000
+_READ_LIMITS: cellrune.ReadLimitOptions = {
+    "max_entry_uncompressed_bytes": MAX_UNPACKED_BYTES,
+    "max_total_uncompressed_bytes": MAX_UNPACKED_BYTES,
+    "max_total_cells": MAX_CELLS,
+}
+_CALCULATION_LIMITS: cellrune.CalculationLimitOptions = {"max_text_length": 1_000_000}
+
+Rows = Sequence[Sequence[Value]]
+
+
+class EngineError(Exception):
+    """The engine refused a file or an edit."""
+
+
+class TooLargeError(EngineError):
+    """A workbook is past one of the limits."""
+
+
+def _read(cell: Any) -> Value:
+    kind = cell["kind"]
+    if kind == "error":
+        return Error(cell["value"])
+    if kind == "unavailable":
+        return Unavailable(cell["code"].removeprefix("calculation."), cell["detail"] or "")
+    value: Value = cell.get("value")
+    return value
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _writable(value: Value) -> cellrune.WritableCellValue:
+    match value:
+        case bool():
+            return {"kind": "logical", "value": value}
+        case float() | int():
+            return {"kind": "number", "value": value}
+        case str():
+            return {"kind": "text", "value": value}
+        case Error(code):
+            return {"kind": "error", "value": code}
+        case _:
+            return {"kind": "blank"}
+
+
+class Book:
+    """A workbook in memory that recalculates when it is read. It never runs macros or follows links."""
+
+    def __init__(self, workbook: cellrune.Workbook) -> None:
+        self._workbook = workbook
+        self.edits, self._calculated = 0, -1
+
+    @classmethod
+    def open(cls, content: bytes) -> Self:
+        try:
+            return cls(cellrune.Workbook.from_bytes(content, read_limits=_READ_LIMITS))
+        except cellrune.CellRuneError as error:
+            raise (TooLargeError if error.details.get("limit") else EngineError)(str(error)) from error
+
+    @classmethod
+    def from_values(cls, sheets: Mapping[str, Rows]) -> Self:
+        book = cls(cellrune.Workbook.create())
+        for number, (name, rows) in enumerate(sheets.items()):
+            if number:
+                book._workbook.add_sheet(name)
+            else:
+                book._workbook.rename_sheet("Sheet1", name)
+            if rows:
+                book.write(Cell(name, 1, 1), rows)
+        return book
+
+    def used_areas(self) -> list[Area]:
+        """For each sheet, the rectangle from A1 to its last cell."""
+        return [
+            Area.parse(sheet["name"], sheet["used_range"] or "A1")._replace(top=1, left=1)
+            for sheet in self._workbook.summary()["sheets"]
+        ]
+
+    def named_area(self, name: str, sheet: str | None = None) -> Area | None:
+        found = self._workbook.inspect_defined_name(name, current_sheet=sheet)["result"]
+        return Area.parse(found["sheet_name"], found["range"]) if found["kind"] == "rectangular" else None
+
+    def defines(self, name: str, sheet: str) -> bool:
+        try:
+            return self._workbook.inspect_defined_name(name, current_sheet=sheet)["result"]["kind"] != "not_found"
+        except cellrune.CellRuneError as error:
+            raise EngineError(str(error)) from error
+
+    def formula_cells(self) -> dict[Cell, tuple[Area | None, bool]]:
+        """Each computed cell, the array that it is part of, and whether it is unavailable. Call this first, once."""
+        if self._workbook.function_usage()["formula_count"] > MAX_FORMULAS:
+            raise TooLargeError("too many formulas")
+        found = {}
+        for change in self._recalculate():
+            sheet, array = change["cell"]["sheet_name"], change["range"]
+            cell = Area.parse(sheet, change["cell"]["address"]).first
+            found[cell] = (Area.parse(sheet, array) if array else None, change["result"]["kind"] == "unavailable")
+        return found
+
+    def _recalculate(self) -> list[cellrune.CalculationDeltaCell]:
+        self._calculated = self.edits
+        try:
+            return self._workbook.recalculate(calculation_limits=_CALCULATION_LIMITS)["changed_cells"]
+        except cellrune.CellRuneError as error:
+            raise TooLargeError(str(error)) from error
+
+    def calculate_all(self) -> None:
+        """Quicker than the recalculation on reading, when most formulas have changed."""
+        self._workbook.calculate(calculation_limits=_CALCULATION_LIMITS)
+        self._calculated = self.edits
+
+    def values(self, area: Area, *, recalculate: bool = True) -> list[list[Value]]:
+        if self._calculated != self.edits and recalculate:
+            self._recalculate()
+        rows = self._workbook.read_values(area.sheet, area.first.address, area.last.address)
+        return [[_read(cell) for cell in row] for row in rows]
+
+    def value(self, cell: Cell) -> Value:
+        if self._calculated != self.edits:
+            self._recalculate()
+        address = cell.address
+        return _read(self._workbook.read_values(cell.sheet, address, address)[0][0])
+
+    def stored(self, cell: Cell) -> tuple[str, Value]:
+        """A cell's formula ("" for none), and the value that was saved with it."""
+        found = self._workbook.read_range(cell.sheet, cell.address, cell.address)["cells"][0]
+        return found["formula"] or "", _read(found["source_value"])
+
+    def precedents(self, cell: Cell) -> list[Area]:
+        if self._calculated != self.edits:
+            self._recalculate()
+        entries = self._workbook.precedents(cell.sheet, cell.address, limit=10_000)["entries"]
+        return [Area.parse(entry["sheet_name"], entry["range"]) for entry in entries]
+
+    def write(self, corner: Cell, rows: Rows) -> None:
+        self.edits += 1
+        self._workbook.write_values(corner.sheet, corner.address, [list(map(_writable, row)) for row in rows])
+
+    def write_column(self, top: Cell, values: Sequence[Value]) -> None:
+        self.edits += 1
+        self._workbook.write_values(top.sheet, top.address, list(zip(map(_writable, values))))
+
+    def set_formula(self, cell: Cell, formula: str, array: Area | None = None) -> None:
+        self.edits += 1
+        self._workbook.set_formula(cell.sheet, cell.address, formula, dynamic_range=array and array.address)
+
+    def define(self, name: str, formula: str) -> None:
+        self._change({"kind": "set_defined_name", "name": name, "formula": formula, "hidden": False})
+
+    def insert_rows(self, before: Cell, count: int) -> None:
+        self._change({"kind": "insert_rows", "sheet": before.sheet, "row": before.row, "count": count})
+
+    def _change(self, change: cellrune.WorkbookChangeV2) -> None:
+        self.edits += 1
+        try:
+            self._workbook.apply_changes_v2(self._workbook.summary()["semantic_revision"], [change])
+        except cellrune.CellRuneError as error:
+            raise EngineError(str(error)) from error
+
+    def with_cached_values(self) -> bytes:
+        """The file again, with each formula's value saved beside it."""
+        self.calculate_all()
+        try:
+            return self._workbook.to_bytes()
+        except cellrune.CellRuneError as error:
+            raise EngineError(str(error)) from error
+
+
+class Calculator:
+    """Formulas over names, computed for several cases at a time. A formula may name the others."""
+
+    def __init__(
+        self, formulas: Mapping[str, str], scalars: Sequence[str], columns: Mapping[str, int], lanes: int = 1
+    ) -> None:
+        """`columns` gives the height of each input that is a column."""
+        self._book = Book.from_values({"Cases": [], "Columns": []})
+        self._scalars, self._columns, self._lanes = scalars, list(columns), lanes
+        self._width = len(scalars) + len(formulas)
+        self._written: dict[int, object] = {}
+        for lane in range(lanes):
+            cells = {name: Cell("Cases", lane + 1, place) for place, name in enumerate([*scalars, *formulas], 1)}
+            references = {name: cell.address for name, cell in cells.items()}
+            for place, (name, height) in enumerate(columns.items(), lane * len(columns) + 1):
+                references[name] = Area("Columns", 1, place, height, place).reference
+            for name, formula in formulas.items():
+                self._book.set_formula(cells[name], substitute(formula, references.__getitem__))
+
+    def run(self, cases: Sequence[Mapping[str, Any]]) -> list[list[Value]]:
+        """For each case, the value of each formula."""
+        results = []
+        for start in range(0, len(cases), self._lanes):
+            batch = cases[start : start + self._lanes]
+            if self._scalars:
+                self._book.write(Cell("Cases", 1, 1), [[case[name] for name in self._scalars] for case in batch])
+            for place, column in enumerate((case[name] for case in batch for name in self._columns), 1):
+                if self._written.get(place) != column:
+                    self._book.write_column(Cell("Columns", 1, place), column)
+                    self._written[place] = column
+            self._book.calculate_all()
+            results += self._book.values(Area("Cases", 1, len(self._scalars) + 1, len(batch), self._width))
+        return results

@@ -1,0 +1,1 @@
+"""Templates, drawn data, handouts and the answer key."""

@@ -1,0 +1,39 @@
+"""When a value counts as an answer. The draw, the practice workbook and the grader all go by this."""
+
+from math import inf
+
+from xladdin.exercises.schema import Question
+from xladdin.grid import Value, show
+
+FLOAT_ERROR = 1e-9
+
+
+def tolerance(question: Question) -> float:
+    return (0 if question.kind == "count" else question.tolerance) + FLOAT_ERROR
+
+
+def gap(question: Question) -> float:
+    """How far from the right answer a listed mistake must land."""
+    return question.apart or (1 if question.kind == "count" else 4 * question.tolerance)
+
+
+def plain(value: Value) -> str:
+    """Text without regard to case and spacing."""
+    return " ".join(show(value).split()).casefold()
+
+
+def distance(question: Question, value: Value, expected: Value) -> float:
+    """How far a value is from the expected one, with a proportion also read as a percentage."""
+    if question.kind == "choice":
+        return 0 if plain(value) and plain(value) == plain(expected) else inf
+    if not (isinstance(value, float) and isinstance(expected, float)):
+        return inf
+    direct = abs(value - expected)
+    # Read as a percentage, any proportion is close to zero.
+    if question.kind == "proportion" and abs(expected) > 2 * question.tolerance:
+        return min(direct, abs(value / 100 - expected))
+    return direct
+
+
+def matches(question: Question, value: Value, expected: Value) -> bool:
+    return distance(question, value, expected) <= tolerance(question)

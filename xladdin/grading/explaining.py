@@ -1,0 +1,105 @@
+"""What a value that is not the key's can be: a rounded one, one that follows from earlier answers, or a mistake."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from math import inf
+from typing import Literal
+
+from xladdin.exercises.answers import distance, tolerance
+from xladdin.exercises.model import Model
+from xladdin.exercises.schema import Question, Values
+from xladdin.formulas import names_in
+from xladdin.grading.attempt import Attempt
+from xladdin.grading.holding import fewest_decimals
+from xladdin.grid import Value
+
+Account = Literal["rounded", "follows", "wrong"]
+
+
+class Explainer:
+    def __init__(
+        self, model: Model, issued: Values, attempts: Mapping[str, Attempt], values: Mapping[str, Value]
+    ) -> None:
+        """`values` are the student's answers, as recalculated or as saved."""
+        self._model, self._issued, self._attempts, self._values = model, issued, attempts, values
+
+    @cached_property
+    def _key(self) -> Values:
+        return self._model.with_tallies(self._issued)
+
+    @cached_property
+    def _own(self) -> list[Values]:
+        """The key with the student's numbers in it, for each way of reading them, and the steps that follow."""
+        numbers = {name: value for name, value in self._values.items() if isinstance(value, float)}
+        readings = [{name: self._attempts[name].forms[way].read(v) for name, v in numbers.items()} for way in (0, 1)]
+        steps = [name for name in self._model.formulas if name in self._model.steps]
+        return [
+            self._model.solve(self._key | reading, steps) for reading in readings[: 1 + (readings[0] != readings[1])]
+        ]
+
+    def explain(self, question: Question, value: Value) -> tuple[Account, str]:
+        """The closest account of a value, and for a recognised mistake its feedback."""
+        accounts: list[tuple[float, Account, str]] = [(inf, "wrong", "")]
+        for names, own in self._follow_through(question):
+            accounts.append((distance(question, value, self._model.solve(own, names)[question.id]), "follows", ""))
+        if min(accounts)[0] <= tolerance(question):
+            return "follows", ""
+        for mistake in question.mistakes:
+            for values in (*self._own, self._key):
+                gap = distance(question, value, self._model.evaluate(mistake.formula, values))
+                accounts.append((gap, "wrong", mistake.feedback))
+        if question.kind not in ("count", "choice") and min(accounts)[0] > 1e-9:
+            accounts += [
+                (gap, "rounded", "") for gap in self._rounded(question, value, self._chains(question)[-1][0], self._key)
+            ]
+            for names, own in self._follow_through(question):
+                accounts += [(gap, "follows", "") for gap in self._rounded(question, value, names, own)]
+        gap, account, feedback = min(accounts, key=lambda found: found[0])
+        return (account, feedback) if gap <= tolerance(question) else ("wrong", "")
+
+    def _chains(self, question: Question) -> list[tuple[list[str], set[str]]]:
+        """What to compute, and the answers to start from: one level back, then two, as far as the first answers."""
+        model = self._model
+        chains = []
+        computed = {question.id}
+        while True:
+            for name in reversed(model.formulas):
+                if name in computed:
+                    computed.update(model.steps.intersection(names_in(model.formulas[name])))
+            starts = {
+                other for name in computed for other in names_in(model.formulas[name]) if other in model.questions
+            } - computed
+            chains.append(([name for name in model.formulas if name in computed], starts))
+            derived = {
+                name
+                for name in starts
+                if model.questions[name].kind != "count" and not model.reads_rows(model.formulas[name])
+            }
+            derived |= {name for name in starts if model.ancestors(model.formulas[name]) & model.questions.keys()}
+            if not derived:
+                return chains
+            computed |= derived
+
+    def _follow_through(self, question: Question) -> Iterator[tuple[list[str], Values]]:
+        """Nothing follows from a blank, an error or a word."""
+        for names, starts in self._chains(question):
+            if all(isinstance(self._values.get(name), float) for name in starts):
+                for own in self._own:
+                    if any(own[name] != self._issued[name] for name in starts):
+                        yield names, own
+
+    def _rounded(self, question: Question, value: Value, names: list[str], values: Values) -> Iterator[float]:
+        """How far the value is from the results of rounding one step, the steps of one level, or all of them."""
+        model, steps = self._model, names[:-1]
+        levels: dict[str, int] = {}
+        for name in steps:
+            levels[name] = 1 + max((levels.get(other, 0) for other in names_in(model.formulas[name])), default=0)
+        choices = {
+            frozenset(steps),
+            frozenset(steps).intersection(model.questions),
+            *(frozenset([name]) for name in steps),
+        }
+        choices |= {frozenset(name for name in steps if levels[name] == level) for level in levels.values()}
+        for rounded in filter(None, choices):
+            for digits in (fewest_decimals(question), fewest_decimals(question) + 1):
+                yield distance(question, value, model.solve(values, names, rounded, digits)[question.id])

@@ -1,0 +1,142 @@
+"""The files inside what the instructor points at: files, folders and zips."""
+
+import io
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from xladdin.errors import UserError
+from xladdin.lms import is_lms_debris
+
+MAX_FILE_BYTES = 20_000_000
+MAX_INNER_FILES = 50
+MAX_ZIP_DEPTH = 3
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError)
+_DEBRIS = ("~$", "._", ".~lock.", ".DS_Store", "Thumbs.db", "desktop.ini")
+_OURS = ("handouts", "results", "marking", "assignment.json", "answer-key.xlsx", "review.xlsx", "practice.xlsx")
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    label: str
+    origin: str
+    modified: float
+    content: bytes = b""
+    problem: str = ""
+
+
+def find_files(paths: Sequence[Path], folder: Path) -> list[tuple[Path, str]]:
+    """Each file on disk and its label. A folder that holds the assignment's own files is searched around them."""
+    found: dict[Path, str] = {}
+    folder = folder.resolve()
+    for given in paths:
+        if not given.exists():
+            raise UserError(
+                f"There is no file or folder {given}. Check the path, and put quotes around one with spaces."
+            )
+        root = given.resolve()
+        for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
+            inside = (
+                path.relative_to(folder).parts[:1]
+                if folder.is_relative_to(root) and path.is_relative_to(folder)
+                else ()
+            )
+            if path.is_file() and not any(
+                name in _OURS or name.startswith(("moodle-handouts", "mail-merge")) for name in inside
+            ):
+                found.setdefault(path, path.relative_to(root.parent).as_posix())
+    return [(path, printable(label)) for path, label in found.items() if not _is_debris(label)]
+
+
+def count_files(files: Sequence[tuple[Path, str]]) -> int:
+    """About how many submissions there are, for the progress bar."""
+    total = 0
+    for path, label in files:
+        try:
+            if label.lower().endswith(".zip"):
+                with zipfile.ZipFile(path) as archive:
+                    total += sum(not _is_debris(name) for name in archive.namelist())
+            else:
+                total += 1
+        except ZIP_ERRORS:
+            total += 1
+    return total
+
+
+def read_files(files: Sequence[tuple[Path, str]]) -> Iterator[Incoming]:
+    """Zips are read in memory; nothing in them is written to disk."""
+    for path, label in files:
+        origin = printable(str(path))
+        try:
+            with path.open("rb") as stream:
+                yield from _read(stream, Incoming(label, origin, path.stat().st_mtime), depth=0)
+        except OSError as error:
+            yield Incoming(
+                label, origin, 0, problem=f"It cannot be opened ({error.strerror}). Close it and grade again."
+            )
+
+
+def printable(name: str) -> str:
+    """A file's name without the bytes that are not text."""
+    return name.encode(errors="replace").decode()
+
+
+def _is_debris(label: str) -> bool:
+    *folders, name = label.split("/")
+    return not name or "__MACOSX" in folders or name.startswith(_DEBRIS) or is_lms_debris(label)
+
+
+def _read(stream: IO[bytes], file: Incoming, depth: int) -> Iterator[Incoming]:
+    def outcome(content: bytes = b"", problem: str = "") -> Incoming:
+        return Incoming(file.label, file.origin, file.modified, content, problem)
+
+    zipped = file.label.lower().endswith(".zip")
+    try:
+        if depth or not zipped:
+            content = stream.read(MAX_FILE_BYTES + 1)
+            if len(content) > MAX_FILE_BYTES:
+                yield outcome(
+                    problem=(
+                        f"It is over {MAX_FILE_BYTES // 10**6} MB."
+                        " Ask for the workbook without pictures or other additions."
+                    )
+                )
+                return
+            if not zipped:
+                yield outcome(content)
+                return
+            stream = io.BytesIO(content)
+        with zipfile.ZipFile(stream) as archive:
+            names = set(archive.namelist())
+            if "[Content_Types].xml" in names:
+                stream.seek(0)
+                yield outcome(stream.read(MAX_FILE_BYTES))
+            elif depth >= MAX_ZIP_DEPTH or (depth and len(names) > MAX_INNER_FILES):
+                yield outcome(problem="This zip holds too many files or zips. Unpack it and grade the workbook in it.")
+            elif names:
+                yield from _members(archive, file, depth)
+            else:
+                yield outcome(problem="The zip is empty. Ask for the workbook.")
+    except ZIP_ERRORS:
+        yield outcome(problem="The zip is damaged or cut short. Download it, or ask for it, again.")
+
+
+def _members(archive: zipfile.ZipFile, outer: Incoming, depth: int) -> Iterator[Incoming]:
+    for member in archive.infolist():
+        name = printable(member.filename.replace("\\", "/"))
+        file = Incoming(f"{outer.label}/{name}", f"{outer.origin}/{name}", time.mktime((*member.date_time, 0, 0, -1)))
+        if _is_debris(file.label):
+            continue
+        try:
+            # Other methods unpack a whole block at once, however little is asked for.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise NotImplementedError
+            with archive.open(member) as stream:
+                yield from _read(stream, file, depth + 1)
+        except ZIP_ERRORS:
+            problem = "It cannot be taken out of its zip, which is damaged or has a password. Unpack it and grade that."
+            yield Incoming(file.label, file.origin, file.modified, problem=problem)

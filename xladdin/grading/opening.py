@@ -1,0 +1,136 @@
+"""From bytes to a workbook, or to the reason why they are none."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass, field
+from posixpath import basename
+
+from lxml import etree
+
+from xladdin.engine import MAX_CELLS, MAX_FORMULAS, MAX_UNPACKED_BYTES, Book, EngineError, TooLargeError
+from xladdin.grading.intake import ZIP_ERRORS
+from xladdin.grid import Area
+
+TOO_LARGE = (
+    f"It unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB, or has over {MAX_CELLS:,} cells"
+    f" or {MAX_FORMULAS:,} formulas."
+    " Mark it by hand, or ask for it without the extra cells."
+)
+DAMAGED = "The workbook is damaged. If Excel can open it, save a copy and grade that; otherwise ask for it again."
+_OLE = b"\xd0\xcf\x11\xe0"
+_PICTURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"RIFF", b"II*\0", b"MM\0*")
+_SMALL_PART = 2_000_000
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
+
+
+class UnreadableError(Exception):
+    """A file that cannot be marked. It is `foreign` when it is whole, but not a workbook."""
+
+    def __init__(self, reason: str, *, foreign: bool = False) -> None:
+        super().__init__(reason)
+        self.foreign = foreign
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    book: Book
+    properties: dict[str, str] = field(default_factory=dict)
+    pivots: list[Area] = field(default_factory=list)
+    saved_at: str = ""
+
+
+def legacy_format(content: bytes) -> str | None:
+    """The suffix of a spreadsheet that the engine cannot read itself."""
+    if content.startswith(_OLE):
+        return ".xls" if "Workbook".encode("utf-16-le") in content and not _encrypted(content) else None
+    if content.startswith(b"PK") and b"application/vnd.oasis.opendocument.spreadsheet" in content[:200]:
+        return ".ods"
+    return ".xlsb" if content.startswith(b"PK") and b"xl/workbook.bin" in content else None
+
+
+def _encrypted(content: bytes) -> bool:
+    return "EncryptedPackage".encode("utf-16-le") in content
+
+
+def open_archive(content: bytes) -> zipfile.ZipFile:
+    if not content:
+        raise UnreadableError("The file is empty. Ask for it again.")
+    if content.startswith(_OLE) and _encrypted(content):
+        raise UnreadableError("It is password-protected. Ask for it without the password.")
+    if not content.startswith(b"PK"):
+        picture = content.startswith(_PICTURES) or content[4:8] == b"ftyp"
+        kind = "a PDF" if content.startswith(b"%PDF") else "a photo" if picture else "some other kind of file"
+        raise UnreadableError(f"It is {kind}, not a workbook. Ask for the .xlsx file.", foreign=True)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    except ZIP_ERRORS:
+        raise UnreadableError("The file is cut short or damaged. Ask for it again.") from None
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise UnreadableError(TOO_LARGE)
+    return archive
+
+
+def open_workbook(content: bytes) -> Opened:
+    archive = open_archive(content)
+    names = archive.namelist()
+    if not any(name.lstrip("/").startswith("xl/") for name in names):
+        kind = "a Numbers document" if any(name.endswith(".iwa") for name in names) else "a document or a zip"
+        raise UnreadableError(f"It is {kind}, not an Excel workbook. Ask for it as .xlsx.", foreign=True)
+    try:
+        try:
+            book = Book.open(content)
+        except TooLargeError:
+            raise
+        except EngineError:
+            book = Book.open(_simplified(archive))
+        properties = {
+            str(entry.get("name")): "".join(map(str, entry.itertext())).strip()
+            for entry in _elements(archive, "docProps/custom.xml", "property")
+        }
+        saved_at = "".join(entry.text or "" for entry in _elements(archive, "docProps/core.xml", "modified"))
+        return Opened(
+            book, properties, _pivots(archive) if any("pivotTable" in name for name in names) else [], saved_at
+        )
+    except TooLargeError:
+        raise UnreadableError(TOO_LARGE) from None
+    except (EngineError, etree.LxmlError, *ZIP_ERRORS):
+        raise UnreadableError(DAMAGED) from None
+
+
+def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+    with archive.open(name) as stream:
+        return stream.read(limit)
+
+
+def _elements(archive: zipfile.ZipFile, name: str, tag: str) -> list[etree._Element]:
+    if name not in archive.NameToInfo:
+        return []
+    return list(etree.fromstring(_read(archive, name, _SMALL_PART), _PARSER).iter(f"{{*}}{tag}"))
+
+
+def _simplified(archive: zipfile.ZipFile) -> bytes:
+    """The workbook without what Excel forgives and the engine does not: empty names and unknown cell styles."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as copy:
+        for name, member in archive.NameToInfo.items():
+            part = _read(archive, name, member.file_size)
+            if name == "xl/workbook.xml":
+                part = re.sub(rb"<(\w+:)?definedName [^>]*(/>|>\s*</(\w+:)?definedName>)", b"", part)
+            elif name.startswith("xl/worksheets/"):
+                part = re.sub(rb' (s|style)="\d+"(?=[^<>]{0,200}>)', b"", part)
+            copy.writestr(name, part)
+    return buffer.getvalue()
+
+
+def _pivots(archive: zipfile.ZipFile) -> list[Area]:
+    """Where the PivotTables stand."""
+    links = _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
+    targets = {link.get("Id"): basename(link.get("Target", "")) for link in links}
+    areas = []
+    for sheet in _elements(archive, "xl/workbook.xml", "sheet"):
+        part = next((targets.get(str(value)) for key, value in sheet.items() if str(key).endswith("}id")), "")
+        for link in _elements(archive, f"xl/worksheets/_rels/{part}.rels", "Relationship"):
+            for place in _elements(archive, f"xl/pivotTables/{basename(link.get('Target', ''))}", "location"):
+                areas.append(Area.parse(sheet.get("name", ""), place.get("ref", "A1")))
+    return areas

@@ -1,0 +1,69 @@
+"""The class on one page: marks, hard questions, common mistakes, and what is left to do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from re import split
+from statistics import mean, median, quantiles
+
+from xladdin.grading.html import page
+from xladdin.grading.marks import Line, Result
+from xladdin.grading.standing import Standing
+
+_BINS = 10
+_MISTAKES_FOR_CLASS, _MISTAKES_FOR_SECTION = 8, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The class, or one section."""
+
+    name: str
+    size: int
+    average: float | None
+    mistakes: list[tuple[tuple[str, str], int]]
+
+
+def _group(name: str, results: Sequence[Result], limit: int) -> Group:
+    shares = [result.share for result in results if result.share is not None]
+    mistakes = Counter(
+        (line.question.prompt, line.answer.note)
+        for result in results
+        for line in result.lines
+        if line.answer.verdict == "wrong" and line.answer.note and line.max_points
+    )
+    return Group(name, len(results), mean(shares) if shares else None, mistakes.most_common(limit))
+
+
+def _difficulty(lines: Sequence[Line]) -> dict[str, object]:
+    marked = [line.points / line.max_points for line in lines if line.points is not None and line.max_points]
+    verdicts = Counter(line.answer.verdict for line in lines)
+    return {"question": lines[0].question, "verdicts": verdicts, "earned": mean(marked) if marked else None}
+
+
+def report_page(title: str, results: Sequence[Result], files: Sequence[Standing]) -> bytes:
+    marked = [result for result in results if result.entry]
+    shares = [result.share for result in results if result.share is not None]
+    counts = Counter(min(_BINS - 1, int(share * _BINS + 1e-9)) for share in shares)
+    sections: dict[str, list[Result]] = defaultdict(list)
+    for result in marked:
+        sections[result.student.section].append(result)
+    names = sorted(
+        sections, key=lambda name: [part.zfill(9) if part.isdecimal() else part for part in split(r"(\d+)", name)]
+    )
+    return page(
+        "report.html",
+        title=title,
+        size=len(results),
+        handed_in=len(marked),
+        graded=len(shares),
+        median=median(shares) if shares else None,
+        quartiles=quantiles(shares, method="inclusive") if len(shares) > 1 else None,
+        bins=[counts[place] for place in range(_BINS)],
+        questions=[_difficulty(lines) for lines in zip(*(result.lines for result in marked), strict=True)],
+        everyone=_group("", marked, _MISTAKES_FOR_CLASS),
+        sections=[_group(name, sections[name], _MISTAKES_FOR_SECTION) for name in names] if any(names) else [],
+        missing=[result.student for result in results if result.status == "missing"],
+        answers=[(result.student, line) for result in marked for line in result.lines if line.points is None],
+        files=[file for file in files if file.status == "review"],
+    )

@@ -1,0 +1,64 @@
+"""Answers as people type them: 0,75 and 75 % and ٠٫٧٥."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from xladdin.exercises.answers import matches, tolerance
+from xladdin.exercises.schema import Question
+from xladdin.grid import Value
+
+_SIGNS = str.maketrans("٫،٪−–", ".,%--", "٬\u200e\u200f\u061c")
+_NUMBER = re.compile(r"=?(%?)([+-]?(?:\d{1,20}(?:[.,]\d{0,20})?|[.,]\d{1,20}))(?:/([1-9]\d{0,20}))?(%?)")
+
+
+def _bare(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())
+
+
+def read_number(text: str) -> float | None:
+    if not (found := _NUMBER.fullmatch(_bare(text))):
+        return None
+    before, digits, denominator, after = found.groups()
+    return float(digits.replace(",", ".")) / float(denominator or 1) / (100 if before or after else 1)
+
+
+def read_answer(question: Question, value: Value, expected: Value) -> Value:
+    """The number that a text stands for. 1,250 is read with a decimal comma unless only 1250 is right."""
+    if not isinstance(value, str):
+        return value
+    if not (text := _bare(value)):
+        return None
+    if question.kind == "choice" or (number := read_number(text)) is None:
+        return value
+    if re.fullmatch(r"\d{1,3},\d{3}", text) and matches(question, whole := float(text.replace(",", "")), expected):
+        return whole
+    return number
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """How a student holds an answer, so that a probe can put another value there in the same way."""
+
+    scale: int = 1
+    suffix: str | None = None
+    """None for a number; for text, what follows the digits."""
+
+    @classmethod
+    def of(cls, question: Question, raw: Value, value: Value, expected: Value, wrong_percent: bool) -> "Form":
+        """A wrong proportion above 1 may be a percentage or not; `wrong_percent` says which to assume."""
+        if isinstance(raw, str) and "%" in raw:
+            return cls(100, "%")
+        percent = False
+        if question.kind == "proportion" and isinstance(value, float) and isinstance(expected, float):
+            right = matches(question, value, expected)
+            percent = abs(value - expected) > tolerance(question) if right else wrong_percent and 1 < abs(value) <= 100
+        return cls(100 if percent else 1, "" if isinstance(raw, str) else None)
+
+    def write(self, value: Value) -> Value:
+        if not isinstance(value, float):
+            return value
+        return value * self.scale if self.suffix is None else f"{value * self.scale:.15g}{self.suffix}"
+
+    def read(self, value: float) -> float:
+        return value if self.suffix else value / self.scale
