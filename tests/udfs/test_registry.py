@@ -57,7 +57,7 @@ def test_an_error_in_any_argument_is_passed_on(function):
 def test_the_lecture_functions_load_no_heavy_library():
     script = (
         "import sys; from xladdin import udfs; table = [[6, 2], [4, 8]];"
-        "udfs.SENSITIVITY(table), udfs.KAPPA_LABEL(udfs.KAPPA(['y', 'n', 'y'], ['y', 'n', 'n']));"
+        "udfs.SENSITIVITY(table), udfs.KAPPA_LABEL(udfs.KAPPA(['y', 'n', 'y'], ['y', 'n', 'n'])), udfs.MCC(table);"
         "print({'numpy', 'scipy', 'xlwings'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "set()"

@@ -62,7 +62,7 @@ class AgreementTable:
     ) -> Self:
         """Lay out the number of subjects with each pair of ratings."""
         used = {label for pair in tally if None not in pair for label in pair}
-        scale = scale_of(used, categories, ranked=Weights(weights) is not Weights.NONE)
+        scale = scale_of(used, categories, ranked=Weights(weights).ranked)
         checks.scale_size(len(scale))
         return cls([[tally.get((row, column), 0) for column in scale] for row in scale], weights, scale)
 

@@ -1,6 +1,6 @@
 """The checks that every measure makes of its input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from enum import StrEnum
 from numbers import Real
 from typing import NoReturn, TypeVar
@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 MAX_COUNT = 10**15
 MAX_CATEGORIES = 500
+MAX_MEASUREMENT = 1e100
 
 
 class Option(StrEnum):
@@ -53,11 +54,17 @@ def scale_size(size: int) -> int:
     return size
 
 
+def same_length(first: Sized, second: Sized) -> int:
+    """The length of two series that describe the same subjects."""
+    if len(first) != len(second):
+        raise StatsError(f"The two series must be equally long, not {len(first)} and {len(second)}.")
+    return len(first)
+
+
 def paired(first: Iterable[T], second: Iterable[T]) -> list[tuple[T, T]]:
     """Two values for each subject."""
     first, second = list(first), list(second)
-    if len(first) != len(second):
-        raise StatsError(f"The two series must be equally long, not {len(first)} and {len(second)}.")
+    same_length(first, second)
     return list(zip(first, second, strict=True))
 
 

@@ -39,8 +39,10 @@ class Ratio:
 
     def estimate(self, confidence: float = 0.95) -> Estimate:
         """The ratio with its log interval, which a count of zero can take away."""
+        factor = self.error_factor(confidence)
+        return Estimate(self.value, self.value / factor, self.value * factor) if factor else Estimate(self.value)
+
+    def error_factor(self, confidence: float = 0.95) -> float | None:
+        """How many times larger or smaller the true ratio may be; None if the log method cannot say."""
         z = z_critical(confidence)
-        if not 0 < self.log_variance < inf:
-            return Estimate(self.value)
-        factor = exp(z * sqrt(self.log_variance))
-        return Estimate(self.value, self.value / factor, self.value * factor)
+        return exp(z * sqrt(self.log_variance)) if 0 < self.log_variance < inf else None

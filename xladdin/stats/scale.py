@@ -17,11 +17,25 @@ class Weights(checks.Option):
     LINEAR = "linear"
     QUADRATIC = "quadratic"
 
+    @property
+    def ranked(self) -> bool:
+        """Whether the order of the categories matters."""
+        return self is not Weights.NONE
+
     def penalty(self, steps: Steps) -> Steps:
         """The disagreement of two ratings so many steps apart; for a whole number or an array of them."""
         if self is Weights.NONE:
             return (steps != 0) * 1
         return abs(steps) if self is Weights.LINEAR else steps * steps
+
+
+class Level(checks.Option):
+    """What ratings tell: only a kind, an order, differences, or also ratios."""
+
+    NOMINAL = "nominal"
+    ORDINAL = "ordinal"
+    INTERVAL = "interval"
+    RATIO = "ratio"
 
 
 def numbers_in(labels: Iterable[Hashable]) -> list[float] | None:
@@ -50,7 +64,7 @@ def scale_of(used: Collection[Hashable], categories: Sequence[Hashable] | None, 
             used, key=lambda label: (0, float(label)) if isinstance(label, (float, Real)) else (1, str(label))
         )
     if numbers is None or not all(number.is_integer() for number in numbers):
-        raise StatsError("Weights need the order of the scale. Give the categories, from lowest to highest.")
+        raise StatsError("The order of the scale is needed. Give the categories, from lowest to highest.")
     lowest, highest = int(min(numbers)), int(max(numbers))
     checks.scale_size(highest - lowest + 1)
     return list(range(lowest, highest + 1))

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from xladdin.udfs.errors import ERRORS
 from xladdin.udfs.registry import REGISTERED, Argument, Block, CellFunction, Example, Result
 
-for _family in ("measures", "two_raters"):
+for _family in ("measures", "two_raters", "diagnostic", "many_raters", "measurements", "roc"):
     import_module(f"{__name__}.functions.{_family}")
 
 FUNCTIONS: Mapping[str, CellFunction] = MappingProxyType(REGISTERED)

@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from xladdin import stats
-from xladdin.udfs.functions.arguments import Categories, First, Second, Weighting
+from xladdin.udfs.functions.arguments import Categories, Confidence, First, Second, Weighting
 from xladdin.udfs.functions.samples import DOCTOR_1, DOCTOR_2, DOCTORS_TABLE
 from xladdin.udfs.reading import options
 from xladdin.udfs.reading.agreement import read_agreement
 from xladdin.udfs.registry import Example, Rows, cell_function
+from xladdin.udfs.reports.agreement import kappa_report
 
 GROUP = "Two raters"
 
@@ -47,3 +48,19 @@ def KAPPA_LABEL(
     """The word for a value of kappa, such as Fair or Moderate."""
     value = options.number(kappa, "kappa")
     return stats.kappa_label(value, options.choice(scale, stats.Bands, "scale", stats.Bands.LECTURE))
+
+
+@cell_function(
+    GROUP,
+    Example("The kappa of 0.4 has a standard error of 0.28.", (DOCTOR_1, DOCTOR_2), 0.2839718296, at=(1, 4)),
+    explains=True,
+)
+def KAPPA_REPORT(
+    first: First,
+    second: Second = None,
+    weights: Weighting = None,
+    categories: Categories = None,
+    confidence: Confidence = None,
+) -> Rows:
+    """Kappa with its interval and test, the measures that explain it, the table, and a sentence for a paper."""
+    return kappa_report(read_agreement(first, second, weights, categories), options.confidence_level(confidence))

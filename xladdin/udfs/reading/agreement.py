@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import cast
 
-from xladdin.stats import AgreementTable, Weights, checks
+from xladdin.stats import AgreementTable, checks
 from xladdin.udfs.errors import CellError
 from xladdin.udfs.reading import options, strays
 from xladdin.udfs.reading.cells import Label, read_label
@@ -24,6 +24,7 @@ class Agreement:
     names: list[str]
     dropped: int = 0
     has_header: bool = False
+    has_labels: bool = True
 
     def labelled(self, corner: str) -> list[list[float | str]]:
         """The counts, with the categories along the top and down the side."""
@@ -40,7 +41,7 @@ def read_agreement(
     one, other = as_range(first), as_range(second)
     weighting = options.weights(weights)
     listed = options.category_list(categories)
-    ranked = weighting is not Weights.NONE
+    ranked = weighting.ranked
 
     if not other.is_omitted:
         rated = _two_ranges(one, other, listed, ranked)
@@ -50,7 +51,8 @@ def read_agreement(
         counts = read_counts(one.rows)
         refuse_totals(counts, same_categories=True)
         table = AgreementTable(counts, weighting, list(listed) or None)
-        return Agreement(table, list(listed.values()) or [f"Category {number}" for number in table.categories])
+        names = list(listed.values()) or [f"Category {number}" for number in table.categories]
+        return Agreement(table, names, has_labels=bool(listed))
     else:
         rated = _one_range(one, listed, ranked)
 

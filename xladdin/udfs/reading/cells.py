@@ -8,13 +8,13 @@ from math import isfinite
 from numbers import Real
 from typing import TypeAlias
 
+from xladdin.stats.checks import MAX_MEASUREMENT
 from xladdin.udfs.errors import ERROR_NUMBERS, ERRORS, NUM, VALUE, CellError
 
 Label: TypeAlias = float | str
 Value: TypeAlias = Label | None
 
 _COM_ERROR_BASE = -2146828288
-_LARGEST = 1e100
 _SIGNS = str.maketrans({"−": "-", "–": "-", "٫": ".", "٪": "%"})
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)")
 _NUMBER_WITH_COMMA = re.compile(r"[+-]?\d[\d.]*(?:[,٬،]\d[\d.]*)+ ?%?")
@@ -80,7 +80,7 @@ def _read_number(cell: float | Real | Decimal) -> float:
         number = float(cell)
     except (OverflowError, ValueError):
         number = float("nan")
-    if not isfinite(number) or abs(number) > _LARGEST:
+    if not isfinite(number) or abs(number) > MAX_MEASUREMENT:
         raise CellError("A number must lie within ±1E+100.", NUM)
     if 2000 <= number - _COM_ERROR_BASE < 2100 and number.is_integer():
         raise _passed_on(ERROR_NUMBERS.get(int(number) - _COM_ERROR_BASE, VALUE))

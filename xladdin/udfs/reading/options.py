@@ -20,6 +20,11 @@ def number(argument: object, name: str, default: float | None = None) -> float:
     return value
 
 
+def numbers(**arguments: object) -> list[float]:
+    """Several required numbers, by name."""
+    return [number(argument, name) for name, argument in arguments.items()]
+
+
 def optional_number(argument: object, name: str) -> float | None:
     """One number, or None if it was left out."""
     return None if as_range(argument).is_omitted else number(argument, name)

@@ -89,6 +89,11 @@ def wrong_shape(message: str, *ranges: Range) -> CellError:
     return CellError(message)
 
 
+def first_filled(rows: Iterable[Iterable[object]]) -> int | None:
+    """The index of the first row that is not wholly blank."""
+    return next((index for index, row in enumerate(rows) if not all(map(is_blank, row))), None)
+
+
 def read_row(cells: Iterable[object], place: str) -> list[Value]:
     """Read a few cells, naming their place in any error."""
     try:

@@ -1,11 +1,10 @@
 """Raw ratings: two columns of them, or a block with one row for each subject."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import cast
 
 from xladdin.udfs.errors import CellError
-from xladdin.udfs.reading import strays
-from xladdin.udfs.reading.cells import Label
+from xladdin.udfs.reading import options, strays
 from xladdin.udfs.reading.headers import skip_header
 from xladdin.udfs.reading.ranges import as_range
 from xladdin.udfs.reading.records import Records, Row
@@ -14,15 +13,15 @@ from xladdin.udfs.reading.scales import Rated, on_one_scale, refuse_strangers
 _MANY_NUMBERS = 20
 
 
-def read_block(ratings: object, categories: Mapping[Label, str], *, ranked: bool, measured: bool = False) -> Rated:
+def read_block(ratings: object, scale: object, *, ranked: bool, measured: bool = False) -> Rated:
     """Read many raters. If the ratings are `measured`, they need not repeat or coincide."""
-    given = as_range(ratings)
+    given, categories = as_range(ratings), options.category_list(scale)
     records = Records.of_rows(given.rows)
     if given.width < 2:
         raise CellError("The ratings need one row for each subject and a column for each of two or more raters.")
     skip_header(records, categories)
     strays.refuse_id_header(records.header)
-    if _is_numeric(records):
+    if _is_numeric(records) and len(records.labels) > 1:
         strays.refuse_counts(cast("Iterable[Iterable[float | None]]", records.tally), sum(records.tally.values()))
     if not categories:
         refuse_strays(records, in_block=True, measured=measured)

@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Self, TypeAlias
 
 from xladdin.udfs.errors import CellError
-from xladdin.udfs.reading.cells import Label, Value, is_blank, read_label, spelling
-from xladdin.udfs.reading.ranges import read_row
+from xladdin.udfs.reading.cells import Label, Value, read_label, spelling
+from xladdin.udfs.reading.ranges import first_filled, read_row
 
 Row: TypeAlias = tuple[Value, ...]
 
@@ -24,15 +24,15 @@ class Records:
         except TypeError:
             raise CellError("A range must be a rectangle of single values.") from None
         columns = [dict.fromkeys(column) for column in zip(*raw, strict=True)]
-        self._values = self._read_distinct(dict.fromkeys(chain.from_iterable(columns)))
-        self.spellings = {value: spelling(cell) for cell, value in reversed(self._values.items()) if value is not None}
+        self.values = self._read_distinct(dict.fromkeys(chain.from_iterable(columns)))
+        self.spellings = {value: spelling(cell) for cell, value in reversed(self.values.items()) if value is not None}
         self.columns: list[set[Label]] = [
-            {value for cell in column if (value := self._values[cell]) is not None} for column in columns
+            {value for cell in column if (value := self.values[cell]) is not None} for column in columns
         ]
         self.tally = self._cleaned(raw)
         self._blank = (None,) * len(columns)
         self.blank_rows = self.tally.pop(self._blank, 0)
-        self._first = next((i for i, row in enumerate(source(), 1) if not all(map(is_blank, row))), 1)
+        self._first = (first_filled(source()) or 0) + 1
         self.blank_rows -= self._first - 1
 
     @classmethod
@@ -84,7 +84,7 @@ class Records:
 
     def _numbered(self) -> Iterator[tuple[int, Row]]:
         for number, cells in enumerate(self._source(), 1):
-            row = tuple(map(self._values.__getitem__, cells))
+            row = tuple(map(self.values.__getitem__, cells))
             if number >= self._first and row != self._blank:
                 yield number, row
 
@@ -97,10 +97,10 @@ class Records:
             raise
 
     def _cleaned(self, raw: Counter[tuple[object, ...]]) -> dict[Row, int]:
-        if all(cell is None or (type(cell) is float and cell == value) for cell, value in self._values.items()):
+        if all(cell is None or (type(cell) is float and cell == value) for cell, value in self.values.items()):
             return dict(raw)  # type: ignore[arg-type]
         tally: dict[Row, int] = {}
         for cells, subjects in raw.items():
-            row = tuple(map(self._values.__getitem__, cells))
+            row = tuple(map(self.values.__getitem__, cells))
             tally[row] = tally.get(row, 0) + subjects
         return tally

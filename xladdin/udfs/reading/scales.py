@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
+from xladdin import stats
 from xladdin.udfs.errors import CellError
 from xladdin.udfs.reading.cells import Label, spelling
 from xladdin.udfs.reading.records import Records, Row
@@ -21,7 +22,12 @@ class Rated:
     scale: list[Label] | None
     spellings: Mapping[Label, str]
     rows: int
+    raters: int
     has_header: bool
+
+    def ratings(self) -> "stats.Ratings":
+        """The same, as the many-rater measures take it."""
+        return stats.Ratings.from_tally(self.tally, self.scale)
 
     def name(self, category: Hashable) -> str:
         """A category as it was typed."""
@@ -45,7 +51,8 @@ def on_one_scale(records: Records, categories: Mapping[Label, str], *, ranked: b
     # One label alone does not show a scale of 1 and 0, and weights on text always need the order spelt out.
     if pair and not categories and not ranked and labels != {1}:
         scale = list(pair)
-    return Rated(tally, scale, {**records.spellings, **categories}, records.size, bool(records.header))
+    raters = sum(map(bool, records.columns))
+    return Rated(tally, scale, {**records.spellings, **categories}, records.size, raters, bool(records.header))
 
 
 def refuse_strangers(rated: Rated) -> None:

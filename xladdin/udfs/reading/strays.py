@@ -62,9 +62,10 @@ def refuse_counts(rows: Iterable[Iterable[float | None]], subjects: int) -> None
 
 
 def _follows(rater: Sequence[float], ids: Sequence[float]) -> bool:
-    """Whether a column has the same values, or keeps a steady distance, as another rater's would."""
+    """Whether a column has the same values, also rises, or keeps a steady distance, as another rater's would."""
     gaps = [rating - number for rating, number in zip(rater, ids, strict=True)]
-    return set(rater) == set(ids) or max(gaps) - min(gaps) <= (max(ids) - min(ids)) / 2
+    rises_too = all(before < after for before, after in pairwise(rater))
+    return rises_too or set(rater) == set(ids) or max(gaps) - min(gaps) <= (max(ids) - min(ids)) / 2
 
 
 def _ends_in_means(lines: Sequence[Sequence[float]]) -> bool:

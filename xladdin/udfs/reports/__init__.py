@@ -1,0 +1,1 @@
+"""The reports: which measures each shows, and in what words."""
