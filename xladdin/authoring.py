@@ -81,7 +81,7 @@ def _faults(model: Model, question: Question, cases: list[Values]) -> Iterator[s
             yield f"the mistake {mistake.formula} always gives an error. Correct it."
         elif often(list(found), right, _OFTEN):
             yield f"the mistake {mistake.formula} cannot be told from the right answer."
-    for one, other in combinations(values, 2):
+    for one, other in combinations(values, 2) if len(cases) > 1 else ():
         if one.feedback != other.feedback and often(list(values[one]), list(values[other]), 0.9):
             yield f"the mistakes {one.formula} and {other.formula} cannot be told apart. Keep one."
 

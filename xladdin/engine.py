@@ -159,6 +159,9 @@ class Book:
     def define(self, name: str, formula: str) -> None:
         self._change({"kind": "set_defined_name", "name": name, "formula": formula, "hidden": False})
 
+    def undefine(self, name: str) -> None:
+        self._change({"kind": "remove_defined_name", "name": name})
+
     def insert_rows(self, before: Cell, count: int) -> None:
         self._change({"kind": "insert_rows", "sheet": before.sheet, "row": before.row, "count": count})
 

@@ -31,7 +31,7 @@ def distance(question: Question, value: Value, expected: Value) -> float:
     direct = abs(value - expected)
     # Read as a percentage, any proportion is close to zero.
     if question.kind == "proportion" and abs(expected) > 2 * question.tolerance:
-        return min(direct, abs(value / 100 - expected))
+        return min(direct, abs(value / 100 - expected) + FLOAT_ERROR / 10)  # The plain reading wins a tie.
     return direct
 
 

@@ -48,7 +48,8 @@ class Handouts:
         self._add_names(workbook, token)
         varying = [names.ID_CELL, names.NAME_CELL, *self._totals, *(self.layout.cells[g.id] for g in template.givens)]
         varying += [cell for cells in self._data_cells.values() for cell in cells]
-        self._stamp = Stamp(workbook, varying, _PLACEHOLDER)
+        labels = dict.fromkeys(label for column in template.shown_columns for label in column.values)
+        self._stamp = Stamp(workbook, varying, list(labels), _PLACEHOLDER)
 
     def for_student(self, student: Student, values: Values) -> bytes:
         cells: dict[Cell, Datum] = {names.ID_CELL: student.id, names.NAME_CELL: student.name}
@@ -68,7 +69,7 @@ class Handouts:
             (names.TOKEN_CELL, names.TOKEN_LABEL, token),
         ):
             put(sheet, cell.row, 1, label, "caption")
-            put(sheet, cell.row, 2, value, "field", "@", span=len(WIDTHS) - 1)
+            put(sheet, cell.row, 2, value, "label", "@", span=len(WIDTHS) - 1)
         top = names.TOKEN_CELL.row + 2
         draw_heading(sheet, top, "What to do")
         for row, line in enumerate(instructions(self.model), top + 1):

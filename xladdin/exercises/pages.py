@@ -16,7 +16,7 @@ from xladdin.formulas import Call, parse, render, substitute
 from xladdin.grid import Area, Cell
 from xladdin.sheets import NAVY, add_drop_down, new_sheet, put
 
-WIDTHS = (52, 17, 17, 17, 17)
+WIDTHS = (58, 17, 17, 17, 17)
 
 
 def new_page(workbook: Workbook, name: str, title: str, note: str, *, landscape: bool = False) -> Worksheet:
@@ -36,7 +36,7 @@ def draw_heading(sheet: Worksheet, row: int, title: str) -> None:
 
 def number_format(item: Item) -> str:
     if isinstance(item, Step) or (isinstance(item, Question) and item.kind == "choice"):
-        return "General" if isinstance(item, Question) else "0.0###"
+        return "General"
     decimals = 0 if isinstance(item, Question) and item.kind == "count" else item.decimals
     if isinstance(item, Given) and item.value is not None:
         return "General"
@@ -84,7 +84,7 @@ def draw_blocks(sheet: Worksheet, layout: Layout, *, worked: bool = False) -> No
             cell = layout.cells[item.id]
             asked = isinstance(item, Question) and not worked
             if not block.table:
-                put(sheet, cell.row, 1, label_of(item), "note" if isinstance(item, Step) else "label")
+                put(sheet, cell.row, 1, label_of(item), "step" if isinstance(item, Step) else "label")
             put(sheet, cell.row, cell.column, None, "input" if asked else "value", number_format(item))
             if asked and isinstance(item, Question) and item.choices:
                 add_drop_down(sheet, cell.address, '"{}"'.format(",".join(item.choices)))
@@ -138,7 +138,8 @@ def draw_solution(
             cell = layout.cells[item.id]
             value = starts[item.id] if item.id in starts else stored_formula(model.formulas[item.id], references)
             sheet[cell.address] = value
-            if isinstance(item, Given) or (block.table and item is not block.items[0]):
+            chosen = isinstance(item, Question) and item.kind == "choice"
+            if isinstance(item, Given) or chosen or (block.table and item is not block.items[0]):
                 continue
             text = substitute(item.formula, references.__getitem__)
             if block.table:

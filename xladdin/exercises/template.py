@@ -42,6 +42,12 @@ def load_template(name: str) -> Template:
     except msgspec.ValidationError as error:
         message, _, field = str(error).partition(" - at `$.")
         field = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", field.rstrip("`")).replace(".", ", ")
+        if "matching regex" in message:
+            message = (
+                "a formula must begin with ="
+                if "^=" in message
+                else "use small letters, digits and _, and begin with a letter"
+            )
         raise UserError(f"{path}: {field or 'top level'}: {message}.") from None
     template = replace(template, data=tuple(_with_file(data, path.parent) for data in template.data))
     if fault := next(faults(template), None):

@@ -54,8 +54,10 @@ class Explainer:
             ]
             for names, own in self._follow_through(question):
                 accounts += [(gap, "follows", "") for gap in self._rounded(question, value, names, own)]
-        gap, account, feedback = min(accounts, key=lambda found: found[0])
-        return (account, feedback) if gap <= tolerance(question) else ("wrong", "")
+        least, account, _ = min(accounts, key=lambda found: found[0])
+        # Two mistakes can give one value, and then either may be the student's.
+        named = dict.fromkeys(feedback for gap, _, feedback in accounts if feedback and gap <= least + 1e-13)
+        return (account, " Or: ".join(named)) if least <= tolerance(question) else ("wrong", "")
 
     def _chains(self, question: Question) -> list[tuple[list[str], set[str]]]:
         """What to compute, and the answers to start from: one level back, then two, as far as the first answers."""

@@ -89,7 +89,9 @@ def open_values(content: bytes) -> Opened:
     try:
         workbook = python_calamine.load_workbook(io.BytesIO(content))
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False, nrows=_ROWS)
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False, nrows=_ROWS
+            )
             for name in workbook.sheet_names
         }
     except python_calamine.PasswordError:

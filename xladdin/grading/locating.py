@@ -100,7 +100,7 @@ class Locator:
         found = {}
         for column in template.shown_columns:
             area = self._named(f"data_{column.name}")
-            if area and area.left == area.right and area.height <= 2 * template.shown_rows + 100:
+            if area and area.left == area.right and area.bottom <= 2 * SEARCHED_ROWS:
                 found[column.name] = area
             elif areas := [self._under(header) for header in self._where(column.label)]:
                 best = min(

@@ -84,6 +84,11 @@ def open_workbook(content: bytes) -> Opened:
             raise
         except EngineError:
             book = Book.open(_simplified(archive))
+        # The engine gives #VALUE! for a LAMBDA with an optional parameter, as our portable functions have. With the
+        # name gone, a call to one of ours reaches the Python core, and a call to any other goes to review.
+        for name in _elements(archive, "xl/workbook.xml", "definedName"):
+            if "_xlop." in (name.text or "").lower() and name.get("localSheetId") is None:
+                book.undefine(name.get("name", ""))
         properties = {
             str(entry.get("name")): "".join(map(str, entry.itertext())).strip()
             for entry in _elements(archive, "docProps/custom.xml", "property")

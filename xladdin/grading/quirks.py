@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from xladdin.formulas import Call, Node, parse
 
-_RANGE = re.compile(r"(?!\").*(?:\w:\$?\w|\w\[[^@#]|^data_).*", re.DOTALL)
+_RANGE = re.compile(r"(?!\").*(?:\w:\$?\w|\w\[[^@#\[]|^data_).*", re.DOTALL)
 _WHOLE_COLUMNS = re.compile(r"(?<![\w$])\$?[A-Z]+:\$?[A-Z]+\s*=\s*(?:'[^']*'!|[\w.]+!)?\$?[A-Z]+:\$?[A-Z]+(?![\w$])")
 _TAKES_ARRAYS = {"SUMPRODUCT", "MMULT", "LOOKUP", "INDEX", "AGGREGATE", "FILTER", "XLOOKUP", "LET", "LAMBDA"}
 _OPERATORS = set("+-*/^&=<>")
@@ -23,7 +23,13 @@ def is_doubtful(formula: str, array: bool) -> bool:
 def _inside_a_call(nodes: list[Node]) -> bool:
     plain = (node for node in nodes if isinstance(node, Call) and node.function not in _TAKES_ARRAYS)
     for argument in (argument for call in plain for argument in call.arguments):
-        texts = [node for node in argument if isinstance(node, str)]
-        if (_OPERATORS.intersection(texts) and any(map(_RANGE.fullmatch, texts))) or _inside_a_call(argument):
+        has_operator = any(isinstance(node, str) and node in _OPERATORS for node in argument)
+        if (has_operator and any(map(_is_range, argument))) or _inside_a_call(argument):
             return True
     return False
+
+
+def _is_range(node: Node) -> bool:
+    if isinstance(node, str):
+        return bool(_RANGE.fullmatch(node))
+    return not node.name and any(map(_is_range, node.arguments[0]))

@@ -11,7 +11,7 @@ from xladdin.grid import Area, Cell, Error, Unavailable, Value
 if TYPE_CHECKING:
     from xladdin.grading.addin_calls import AddinCalls
 
-_BLOCKED = "blocked_by_upstream"
+CIRCULAR, _BLOCKED = "circular_reference", "blocked_by_upstream"
 _MAX_REPAIRS = 50
 
 
@@ -75,24 +75,24 @@ class Recalculation:
                 if calls.put(cell, self._replayable(cell, self.stored(cell)[0]), self.computed[cell]):
                     self._calls = calls
                     self._taken_over.add(cell)
-        for attempt in range(_MAX_REPAIRS + 1):
+        for left in range(_MAX_REPAIRS, -1, -1):
             stuck = {cell: value for cell in cells if isinstance(value := self.value(cell), Unavailable)}
-            roots = {cell: value for cell, value in stuck.items() if value.cause != _BLOCKED or attempt == _MAX_REPAIRS}
             if not stuck:
                 return
-            # A call whose argument is stuck looks like a fault of its own, so it waits for the others.
-            roots = {cell: value for cell, value in roots.items() if not self._waiting(cell)} or roots or stuck
-            if not [cell for cell, value in roots.items() if attempt < _MAX_REPAIRS and self._define(cell, value)]:
-                for cell, value in roots.items():
-                    self._freeze(cell, value)
+            filled = {member for cell in stuck for member in self._extent(cell).cells()}
+            roots = {
+                cell: fault
+                for cell, fault in stuck.items()
+                if fault.cause == CIRCULAR or not any(_among(area, filled) for area in self._reads(cell))
+            }
+            if not (left and [cell for cell, fault in roots.items() if self._define(cell, fault)]):
+                for cell, fault in (roots if left and roots else stuck).items():
+                    self._freeze(cell, fault)
+            self._precedents.clear()
 
     def _own_fault(self, cell: Cell) -> bool:
         value = self.book.value(cell)
         return isinstance(value, Unavailable) and value.cause != _BLOCKED
-
-    def _waiting(self, cell: Cell) -> bool:
-        spare = self._calls.arguments(cell) if self._calls else []
-        return any(isinstance(self.book.value(argument), Unavailable) for argument in spare)
 
     def _define(self, cell: Cell, fault: Unavailable) -> bool:
         """A word that is not a name, such as YES without its quotes, is #NAME? in Excel."""
@@ -144,11 +144,7 @@ class Recalculation:
 
     def _members(self, area: Area, answers: Collection[Cell]) -> list[Cell]:
         if area not in self._inside:
-            if area.height * area.width <= len(self.computed):
-                cells = [cell for cell in area.cells() if cell in self.computed or cell in answers]
-            else:
-                cells = [cell for cell in (*self.computed, *answers) if area.holds(cell)]
-            self._inside[area] = cells
+            self._inside[area] = _among(area, self.computed) + _among(area, answers)
         return self._inside[area]
 
     def from_pivot(self, trace: Trace) -> bool:
@@ -196,3 +192,9 @@ class Recalculation:
             self._settled = -1
         else:
             self.book.set_formula(cell, formula, self.computed[cell])
+
+
+def _among(area: Area, cells: Collection[Cell]) -> list[Cell]:
+    if area.height * area.width <= len(cells):
+        return [cell for cell in area.cells() if cell in cells]
+    return [cell for cell in cells if area.holds(cell)]

@@ -1,10 +1,7 @@
 """review.xlsx: what needs a decision goes out, and the instructor's decisions come back."""
 
-import io
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import python_calamine
 from msgspec.structs import replace
 
 from xladdin.errors import UserError
@@ -16,6 +13,7 @@ from xladdin.grading.standing import IGNORE, Standing
 from xladdin.grading.typed import read_number
 from xladdin.grid import letters, show
 from xladdin.sheets import Heading, add_drop_down, add_listing, new_workbook, to_bytes
+from xladdin.tabular import Table, parse_tables
 
 FILE_NAME = "review.xlsx"
 _SPARE_ROWS = 20
@@ -126,16 +124,7 @@ def _answer_rows(results: Sequence[Result]) -> Iterator[list[object]]:
 
 def read_review(content: bytes, assignment: Assignment, before: Decisions) -> Decisions:
     """The decisions that the workbook holds. Anything that cannot be understood is refused, so nothing is dropped."""
-    try:
-        workbook = python_calamine.load_workbook(io.BytesIO(content))
-        sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
-        }
-    except python_calamine.CalamineError:
-        raise UserError(
-            f"{FILE_NAME} cannot be read."
-            " Save it as .xlsx with no password, or delete it to get back your earlier decisions."
-        ) from None
+    sheets = parse_tables(FILE_NAME, content)
     ids = Ids(assignment)
     points = {question.id: question.points for question in assignment.template.questions}
 
@@ -184,15 +173,14 @@ def read_review(content: bytes, assignment: Assignment, before: Decisions) -> De
     return replace(before, marks=list(marks.values()), files=files, void=void)
 
 
-def _rows(sheets: dict[str, list[list[Any]]], *titles: str) -> Iterator[tuple[str, list[str]]]:
-    """The wanted cells of each row under those titles, as text, and where the row is."""
-    for name, rows in sheets.items():
-        for top, header in enumerate(rows[:20], 1):
+def _rows(sheets: Sequence[Table], *titles: str) -> Iterator[tuple[str, list[str]]]:
+    """Where each row under those titles is, and its cells in their columns."""
+    for sheet in sheets:
+        for top in sheet.top():
+            header = sheet.rows[top]
             if all(title in header for title in titles):
-                for number, row in enumerate(rows[top:], top + 1):
-                    cells = (row[header.index(title)] for title in titles)
-                    texts = [f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in cells]
-                    yield f"{FILE_NAME}, sheet {name}, row {number}", texts
+                for row in range(top + 1, len(sheet.rows)):
+                    yield sheet.where(row), [sheet.cell(row, header.index(title)) for title in titles]
                 return
     raise UserError(
         f"{FILE_NAME} has lost the sheet with the columns {', '.join(titles)}."

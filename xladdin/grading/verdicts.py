@@ -13,7 +13,7 @@ from xladdin.grading.explaining import Explainer
 from xladdin.grading.holding import Trial
 from xladdin.grading.probes import arranged
 from xladdin.grading.quirks import is_doubtful
-from xladdin.grading.recalculation import Recalculation, Trace
+from xladdin.grading.recalculation import CIRCULAR, Recalculation, Trace
 from xladdin.grading.records import Answer, Verdict
 from xladdin.grid import Cell, Error, Unavailable, Value, show
 
@@ -23,7 +23,7 @@ _SLIPPED = "Your range leaves out some rows of the data. A range slips when it i
 _FAULTS = {
     "resource_limit_exceeded": "The formula is too heavy for the grader to compute.",
     "unsupported_expression": "The formula reads another workbook, or has a form that the grader cannot compute.",
-    "circular_reference": "The formula refers to itself, directly or through other cells.",
+    CIRCULAR: "The formula refers to itself, directly or through other cells.",
 }
 Ruling = tuple[Verdict, str]
 
@@ -90,7 +90,7 @@ class Judge:
         if not work.from_pivot(attempt.trace):
             for cell in sorted(attempt.trace.formulas & work.frozen.keys()):
                 fault = work.frozen[cell]
-                if fault.cause == "circular_reference" and not attempt.right:
+                if fault.cause == CIRCULAR and not attempt.right:
                     return "wrong", _fault(fault)
                 return (
                     ("wrong", _error_note(attempt.saved))
@@ -184,7 +184,7 @@ class Judge:
             return "follow_through", ""
         if not attempt.trace.areas:
             return "typed", "The number is typed in. A formula over cells would follow when the data changes."
-        fixed = "The formula does not follow when the data changes. Replace typed numbers in it with cells."
+        fixed = "The formula gives the right value for these numbers only. Check it, and use cells for typed numbers."
         return "typed", _SLIPPED if self._slipped(attempt) else fixed
 
     def _missing_input(self, attempt: Attempt) -> str:

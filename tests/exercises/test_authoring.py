@@ -1,0 +1,157 @@
+"""A template on another subject, with the instructor's own data, and what is said when it is wrong."""
+
+import random
+
+import openpyxl
+import pytest
+
+from tests.classroom import answers_of, new_class
+from xladdin.authoring import check, copy_template
+from xladdin.errors import UserError
+from xladdin.exercises.template import load_template
+from xladdin.grading.commands import grade
+
+BMI = """
+title = "Body-mass index"
+typed_share = 0.25
+portable_functions = true
+
+[[data]]
+rows = 30
+file = "people.csv"
+column = [
+  { name = "weight", label = "Weight (kg)", header = "kg" },
+  { name = "height", label = "Height (m)" },
+]
+
+[[question]]
+id = "mean_bmi"
+prompt = "The mean body-mass index"
+formula = "=SUMPRODUCT(weight / height ^ 2) / ROWS(weight)"
+mistakes = [{ formula = "=SUMPRODUCT(weight / height) / ROWS(weight)", feedback = "Square the height." }]
+
+[[question]]
+id = "spread"
+prompt = "The standard deviation of the weights"
+formula = "=STDEV.S(weight)"
+points = 2
+
+[[question]]
+id = "obese"
+prompt = "How many have an index of 30 or more?"
+kind = "count"
+formula = "=SUMPRODUCT(--(weight / height ^ 2 >= 30))"
+
+[[question]]
+id = "share"
+prompt = "What share is that?"
+kind = "proportion"
+formula = "=obese / ROWS(weight)"
+forbid = ["ppv"]
+"""
+
+
+@pytest.fixture
+def people():
+    pick = random.Random(1)
+    return [(round(pick.gauss(80, 14), 1), round(pick.gauss(1.7, 0.09), 2)) for _ in range(200)]
+
+
+@pytest.fixture
+def write(tmp_path, people):
+    lines = [f"{weight};{height}".replace(".", ",") for weight, height in people]
+    (tmp_path / "people.csv").write_text("\n".join(["KG;Height", *lines, "70;"]), encoding="utf-8")
+
+    def write(old="", new=""):
+        assert old in BMI
+        (tmp_path / "bmi.toml").write_text(BMI.replace(old, new, 1), encoding="utf-8-sig")
+        return str(tmp_path / "bmi.toml")
+
+    return write
+
+
+def test_another_subject_needs_no_code(tmp_path, write, people):
+    assert not check(write()).problems
+    folder = new_class(tmp_path / "lab", 2, write())
+    (tmp_path / "people.csv").unlink()
+    new_class(folder, 3, "bmi")
+    books = [openpyxl.load_workbook(folder / "handouts" / f"S00{number}.xlsx") for number in (1, 3)]
+    samples = [list(book["Data"].iter_rows(min_row=2, min_col=2, values_only=True)) for book in books]
+    assert samples[0] != samples[1]
+    assert {*samples[0], *samples[1]} <= set(people)
+    assert "KAPPA" in books[0].defined_names
+
+    obese = sum(weight / height**2 >= 30 for weight, height in samples[1])
+    work = [
+        ["=AVERAGE(Data!D2:D31)", "=STDEV(data_weight)", '=COUNTIF(Data!D:D,">=30")', "=answer_obese/30"],
+        ["=SUMPRODUCT(data_weight/data_height)/30", None, obese, "=PPV(answer_obese,30-answer_obese)"],
+    ]
+    for number, (book, answers) in enumerate(zip(books, work, strict=True)):
+        for row in range(2, 32):
+            book["Data"].cell(row, 4, f"=B{row}/C{row}^2")
+        for name, answer in zip(("mean_bmi", "spread", "obese", "share"), answers, strict=True):
+            ((sheet, address),) = book.defined_names[f"answer_{name}"].destinations
+            book[sheet][address] = answer
+        book.save(tmp_path / f"{number}.xlsx")
+    grade(folder, [tmp_path / "0.xlsx", tmp_path / "1.xlsx"])
+    assert [row["points"] for row in answers_of(folder, "S001").values()] == ["1", "2", "1", "1"]
+    second = answers_of(folder, "S003")
+    assert [row["points"] for row in second.values()] == ["0", "0", "0.25", "0"]
+    assert second["mean_bmi"]["note"] == "Square the height."
+    assert "without PPV" in second["share"]["note"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('title = "Body-mass index"', "title = Body", "not valid TOML.*line 2"),
+        ('title = "Body-mass index"', "", "missing required field `title`"),
+        ("points = 2", "pionts = 2", "question 2: .*unknown field `pionts`"),
+        ("points = 2", 'points = "2"', "question 2, points: Expected"),
+        ('id = "spread"', 'id = "The spread"', "question 2, id: .*small letters"),
+        ('"=STDEV.S(weight)"', '"STDEV.S(weight)"', "question 2, formula: .*begin with ="),
+        ('id = "spread"', 'id = "obese"', "obese is used twice"),
+        ("STDEV.S(weight)", "STDEV.S(wieght)", r"question spread, formula: unknown name wieght \(write weight"),
+        ("STDEV.S(weight)", "STDEV.S(B2:B31)", "B2:B31 is a reference"),
+        ("STDEV.S(weight)", "STDEV.S(weight", "brackets do not match"),
+        ("STDEV.S(weight)", "spread + 1", "circle"),
+        ("STDEV.S(weight)", "STDEVV(weight)", "cannot be computed .*STDEVV"),
+        ("STDEV.S(weight)", "1 / (obese - obese)", "spread gives #DIV/0!"),
+        ('kind = "proportion"', 'kind = "count"', "answer to share is not a count"),
+        (
+            'forbid = ["ppv"]',
+            '[[require]]\nname = "most are obese"\nformula = "=share > 0.99"',
+            '3,000 draws.*"most are obese"',
+        ),
+        ("weight / height)", "weight / height ^ 2)", "comes within 0.02 of mean_bmi"),
+    ],
+)
+def test_a_fault_is_refused_with_its_file_and_its_field(write, old, new, words):
+    with pytest.raises(UserError, match=f"bmi.toml.*{words}"):
+        check(write(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("=obese / ROWS(weight)", "=1 - obese / 10000", "share: a plain 1 often passes"),
+        (
+            "}]\n\n[[q",
+            '}, { formula = "=AVERAGE(weight) * 0 + SUMPRODUCT(weight / height) / 30", feedback = "Other." }]\n\n[[q',
+            "cannot be told apart",
+        ),
+        ("(weight / height) / ROWS(weight)", "(weight) / 0", "always gives an error"),
+        ('["ppv"]', '["rows"]', "share: the template's own formula is marked wrong"),
+    ],
+)
+def test_check_reports_what_would_mislead(write, old, new, words):
+    (problem,) = check(write(old, new)).problems
+    assert words in problem
+
+
+def test_new_copies_a_template_and_overwrites_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert load_template(str(copy_template("screening"))) == load_template("screening")
+    assert load_template(str(copy_template("lab2", "cut-off"))) == load_template("cut-off")
+    with pytest.raises(UserError, match="already exists"):
+        copy_template("lab2")

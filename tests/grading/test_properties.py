@@ -1,0 +1,120 @@
+"""Seeded: equal formulas are right, listed mistakes are named, and damage never ends in a traceback."""
+
+import random
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.classroom import CELLS, QUESTIONS, SOLUTION, Work, new_class, parts_of, zip_of
+from xladdin.exercises.assignment import load_assignment
+from xladdin.exercises.filling import filled, model_answers
+from xladdin.exercises.model import Model
+from xladdin.exercises.template import shipped_templates
+from xladdin.grading.marker import Marker
+
+SIZE = 20
+REWRITES = [
+    "({0})*{k}/{k}", "({0})+{k}-{k}", "1-(1-({0}))", "-(-({0}))", "SUM({0},0)", "IFERROR({0},0)", "SQRT(({0})^2)",
+    "EXP(LN({0}))", "({0})*D19/200", "({0})+B31-B31", "AVERAGE({0},{0})", "1/(1/({0}))", "INDEX(CHOOSE(1,{0}),1)",
+]  # fmt: skip
+ALWAYS = [rewrite for rewrite in REWRITES if "SQRT" not in rewrite and "LN" not in rewrite and "1/(" not in rewrite]
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = new_class(tmp_path_factory.mktemp("lab"), SIZE)
+    return folder, Marker(load_assignment(folder))
+
+
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10**6))
+def test_any_algebraically_equal_formula_is_correct(lab, seed):
+    folder, marker = lab
+    pick = random.Random(seed)
+    work = Work(folder, f"S{pick.randint(1, SIZE):03}")
+    typed = pick.sample(list(SOLUTION), pick.randint(0, 5))
+    work.type_in(*typed, digits=12)
+    for name in QUESTIONS[4:9] + QUESTIONS[13:16]:
+        text = SOLUTION[name][1:]
+        for other in pick.sample(list(SOLUTION), 6):
+            text = text.replace(CELLS[other], f"({SOLUTION[other][1:]})")
+        for rewrite in pick.choices(ALWAYS if name == "kappa" else REWRITES, k=pick.randint(1, 3)):
+            text = rewrite.format(text, k=pick.randint(2, 9))
+        if name not in typed:
+            work.put(**{name: f"={text}"})
+    verdicts = {name: answer.verdict for name, answer in marker.mark(work.content()).answers.items()}
+    assert verdicts == {name: "typed" if name in typed else "correct" for name in QUESTIONS}
+
+
+@pytest.mark.parametrize("template", shipped_templates())
+def test_any_listed_mistake_is_wrong_and_named(tmp_path, template):
+    assignment = load_assignment(new_class(tmp_path, 1, template))
+    model, marker = Model(assignment.template), Marker(assignment)
+    handout = (tmp_path / "handouts" / "S001.xlsx").read_bytes()
+    key = model.with_tallies(assignment.issued[0].unpack(assignment.template))
+    waiting = [(question, mistake) for question in assignment.template.questions for mistake in question.mistakes]
+    while waiting:
+        # One workbook takes as many mistakes as do not feed one another.
+        made, read = {}, set()
+        for question, mistake in waiting:
+            needs = model.ancestors(mistake.formula) | model.ancestors(question.formula)
+            if question.id not in read | made.keys() and not needs & made.keys():
+                made[question.id] = (question, mistake)
+                read |= needs
+        waiting = [pair for pair in waiting if pair not in made.values()]
+        mistakes = {name: mistake.formula for name, (_, mistake) in made.items()}
+        others = {name: key[name] for name in model_answers(model)}
+        answers = marker.mark(filled(handout, model, others | mistakes)).answers
+        for name, (_, mistake) in made.items():
+            assert (answers[name].verdict, mistake.feedback in answers[name].note) == ("wrong", True), (name, mistake)
+
+
+def damaged(content, pick):
+    parts = parts_of(content)
+    name = pick.choice(sorted(parts) + ["xl/workbook.xml", "xl/worksheets/sheet1.xml"] * 5)
+    part, place = parts[name], pick.randrange(len(parts[name]))
+    match pick.randrange(7):
+        case 0:
+            return content[: pick.randrange(len(content))]
+        case 1:
+            place = pick.randrange(len(content))
+            return content[:place] + pick.randbytes(8) + content[place + 8 :]
+        case 2:
+            del parts[name]
+        case 3:
+            parts[name] = part[:place]
+        case 4:
+            parts[name] = part[:place] + pick.randbytes(1) + part[place + 1 :]
+        case 5:
+            values = [b'""', b'"0"', b'"-1"', b'"A1:XFD1048576"', b'"99999999999"', b'"e"']
+            parts[name] = re.sub(
+                rb'"[^"]*"', lambda found: pick.choice(values) if pick.random() < 0.01 else found[0], part
+            )
+        case 6:
+            texts = [
+                b"",
+                b"#REF!",
+                b"1e999",
+                b"Data!$A:$A",
+                b"Exercise!$XFD$1048576",
+                b"KAPPA(",
+                b"B17:C18",
+                b"B38+B36",
+            ]
+            parts[name] = re.sub(
+                rb"(?<=>)[^<]+", lambda found: pick.choice(texts) if pick.random() < 0.1 else found[0], part
+            )
+    return zip_of(parts)
+
+
+def test_a_damaged_handout_gets_verdicts_or_a_reason(lab):
+    folder, marker = lab
+    content = Work(folder, "S001").content()
+    outcomes = set()
+    for seed in range(400):
+        marking = marker.mark(damaged(content, random.Random(seed)))
+        assert marking.problem or list(marking.answers) == QUESTIONS, seed
+        outcomes.add(bool(marking.problem))
+    assert outcomes == {True, False}
