@@ -1,0 +1,223 @@
+"""install, remove, doctor and build."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from tests.addin.schema import schema_faults
+from tests.calc import running
+from xladdin.addin import commands, origin, tour
+from xladdin.addin.calc import installation as calc
+from xladdin.addin.excel import installation as excel
+from xladdin.addin.excel import xlam
+from xladdin.errors import UserError
+from xladdin.udfs import FUNCTIONS
+
+NOBODY = 65534
+
+
+@pytest.fixture
+def windows(monkeypatch, tmp_path):
+    """Windows' folders, with xlwings' DLLs in place and no LibreOffice. Gives the installed add-in's path."""
+    monkeypatch.setenv("APPDATA", str(tmp_path / "د. سارة" / "Roaming"))
+    monkeypatch.setattr(excel, "is_here", lambda: True)
+    monkeypatch.setattr(calc, "is_here", lambda: False)
+    monkeypatch.setattr(excel, "failure_of", lambda code: "")  # It needs pywin32.
+    monkeypatch.setattr(xlam, "dll_folder", lambda: tmp_path)
+    for bits in (32, 64):
+        (tmp_path / f"xlwings{bits}-{version('xlwings')}.dll").touch()
+    return Path(os.environ["APPDATA"], "Microsoft", "Excel", "XLSTART", "xladdin.xlam")
+
+
+def only_fault():
+    well, lines = commands.doctor()
+    assert not well
+    (line,) = lines
+    return line
+
+
+def test_install_puts_the_add_in_where_excel_loads_it_and_remove_leaves_nothing(windows):
+    assert "=SENSITIVITY(6, 4)" in commands.install()[-1]
+    assert list(windows.parent.iterdir()) == [windows]
+    assert commands.doctor()[0]
+    assert "Removed" in commands.remove()[0]
+    assert not any(path.is_file() for path in Path(os.environ["APPDATA"]).rglob("*"))
+    assert "was not installed" in commands.remove()[0]
+    assert "xladdin addin install" in only_fault()
+
+
+@pytest.mark.parametrize(
+    ("target", "value", "cause"),
+    [
+        ("xladdin.addin.origin.__version__", "99.0", "this is 99.0"),
+        ("xladdin.addin.origin.FUNCTIONS", {}, "functions have changed"),
+        ("sys.executable", "moved/python.exe", "Python that has moved"),
+    ],
+)
+def test_doctor_finds_an_add_in_that_is_out_of_step_and_install_mends_it(windows, monkeypatch, target, value, cause):
+    commands.install()
+    monkeypatch.setattr(target, value)
+    assert cause in only_fault() and "xladdin addin install" in only_fault()
+    commands.install()
+    assert commands.doctor()[0]
+
+
+def test_doctor_finds_an_upgrade_of_xlwings_under_the_add_in(windows, monkeypatch, tmp_path):
+    commands.install()
+    newer = xlam.xlwings_module().replace(version("xlwings"), "9.9.9")
+    monkeypatch.setattr(xlam, "xlwings_module", lambda: newer)
+    for bits in (32, 64):
+        (tmp_path / f"xlwings{bits}-9.9.9.dll").touch()
+    assert "another version of xlwings" in only_fault()
+
+
+def test_doctor_names_a_missing_dll(windows, tmp_path):
+    commands.install()
+    (dll,) = tmp_path.glob("xlwings64*")
+    dll.unlink()
+    assert dll.name in only_fault()
+
+
+def test_doctor_finds_a_copy_in_the_wrong_folder_and_remove_takes_it(windows):
+    commands.install()
+    stray = windows.parents[2] / "AddIns" / windows.name
+    stray.parent.mkdir()
+    shutil.copy(windows, stray)
+    assert f"Delete {stray}" in only_fault()
+    commands.remove()
+    assert not stray.exists()
+
+
+@pytest.mark.parametrize("kept", [0, 5000])
+def test_doctor_finds_a_damaged_add_in(windows, kept):
+    commands.install()
+    windows.write_bytes(windows.read_bytes()[:kept])
+    assert "damaged" in only_fault()
+
+
+def test_a_python_that_cannot_load_its_modules_is_reported_by_its_last_line():
+    assert origin.failure_of("import no_such_module") == "ModuleNotFoundError: No module named 'no_such_module'"
+    assert origin.failure_of("import xladdin.udfs") == ""
+
+
+def test_the_stores_python_is_refused_as_excel_would_not_see_the_file(windows, monkeypatch):
+    monkeypatch.setattr(sys, "base_prefix", r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.12")
+    with pytest.raises(UserError, match=r"python\.org"):
+        commands.install()
+    assert not windows.exists()
+
+
+def test_an_add_in_that_excel_holds_open_is_left_whole(windows, monkeypatch):
+    commands.install()
+    before, unlink = windows.read_bytes(), Path.unlink
+
+    def refuse(*_, **__):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    monkeypatch.setattr(
+        Path, "unlink", lambda path, **options: (refuse if path == windows else unlink)(path, **options)
+    )
+    for command in (commands.install, commands.remove):
+        with pytest.raises(UserError, match="Excel"):
+            command()
+    assert [path.read_bytes() for path in windows.parent.iterdir()] == [before]
+
+
+def test_a_libreoffice_that_refuses_does_not_stop_the_install_in_excel(windows, monkeypatch, tmp_path):
+    monkeypatch.setattr(calc, "is_here", lambda: True)
+    monkeypatch.setattr(calc, "find_soffice", lambda: tmp_path / "soffice")
+    with pytest.raises(UserError, match=r"unopkg was not found.*Excel: Installed"):
+        commands.install()
+    assert windows.exists()
+
+
+def test_with_neither_program_the_portable_workbook_is_offered(monkeypatch):
+    for host in (excel, calc):
+        monkeypatch.setattr(host, "is_here", lambda: False)
+    with pytest.raises(UserError, match="xladdin-portable"):
+        commands.install()
+    assert "xladdin-portable" in only_fault()
+
+
+@pytest.fixture
+def profile(soffice, monkeypatch):
+    """A LibreOffice profile of an ordinary user's. unopkg is not for root, so root's tests run it as nobody."""
+    run = subprocess.run
+
+    def run_unopkg_as_nobody(command, **options):
+        if Path(command[0]).name != "unopkg":
+            return run(command, **options)
+        for path in (Path(home), *Path(home).rglob("*")):
+            os.chown(path, NOBODY, NOBODY)
+        return run(
+            command, user=NOBODY, group=NOBODY, extra_groups=[], cwd=home, env={**os.environ, "HOME": home}, **options
+        )
+
+    with tempfile.TemporaryDirectory() as home:
+        monkeypatch.setattr(excel, "is_here", lambda: False)
+        monkeypatch.setattr(tempfile, "tempdir", home)
+        monkeypatch.setenv("UserInstallation", Path(home, "my profile").as_uri())
+        if os.name == "posix" and os.getuid() == 0:
+            monkeypatch.setattr(subprocess, "run", run_unopkg_as_nobody)
+        yield Path(home, "my profile")
+
+
+def test_install_doctor_and_remove_in_a_real_libreoffice(soffice, profile, monkeypatch, tmp_path):
+    assert "not installed" in only_fault()
+    assert profile.is_dir(), "the user's own profile must not be touched"
+    assert commands.install()[0] == "LibreOffice: Installed xladdin.oxt"
+    assert commands.doctor()[0]
+    with running(soffice, shutil.copytree(profile, tmp_path / "profile")) as office:
+        office.open()
+        assert office.type("A1", "=SENSITIVITY(6, 4)") == 0.6
+
+    monkeypatch.setattr(origin, "__version__", "99.0")
+    assert "this is 99.0" in only_fault()
+    commands.install()
+    assert commands.doctor()[0]
+    assert "Removed" in commands.remove()[0]
+    assert "not installed" in only_fault()
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    out = tmp_path_factory.mktemp("build") / "new folder"
+    return out, commands.build(out)
+
+
+def test_build_writes_both_add_ins_and_the_workbooks_and_names_each(built):
+    out, lines = built
+    names = {"xladdin.xlam", "xladdin.oxt", "xladdin-tour.xlsx", "xladdin-tour-calc.xlsx", "xladdin-portable.xlsx"}
+    assert {path.name for path in out.iterdir()} == names
+    assert all(zipfile.is_zipfile(out / name) and str(out / name) in "\n".join(lines) for name in names)
+
+
+@pytest.mark.parametrize("name", ["xladdin-tour.xlsx", "xladdin-portable.xlsx"])
+def test_the_workbooks_fit_the_schema_and_hold_no_saved_verdict(built, tmp_path, name):
+    assert schema_faults(tmp_path / name, (built[0] / name).read_bytes()) == []
+    assert openpyxl.load_workbook(built[0] / name, data_only=True)["Tour"][tour.VERDICT].value is None
+
+
+def test_the_excel_tour_is_the_one_that_calc_runs_but_for_the_prefix(built):
+    for_excel, for_calc = (openpyxl.load_workbook(built[0] / f"xladdin-tour{end}.xlsx") for end in ("", "-calc"))
+    calls = [
+        [cell.value.text.replace("ORG.XLADDIN.FUNCTIONS.", "") for cell in book["Tour"]["E"] if cell.data_type == "f"]
+        for book in (for_excel, for_calc)
+    ]
+    assert calls[0] == calls[1]
+    assert all(f"{name}(" in call for name, call in zip(FUNCTIONS, calls[0], strict=True))
+
+
+def test_build_into_a_file_is_a_users_mistake(tmp_path):
+    (tmp_path / "out").touch()
+    with pytest.raises(UserError, match="Give a folder"):
+        commands.build(tmp_path / "out")

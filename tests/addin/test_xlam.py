@@ -1,0 +1,95 @@
+"""The .xlam as a file, read by tools that did not write it."""
+
+import io
+import re
+import sys
+import zipfile
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from pyopenvba.interpreter import Interpreter
+
+from tests.addin.schema import schema_faults
+from xladdin.addin.excel import vba
+from xladdin.addin.excel import xlam as builder
+from xladdin.errors import UserError
+from xladdin.udfs import FUNCTIONS
+
+# MS-VBAL 3.3.5.2, less the words that could not be a statistic's argument.
+RESERVED = """abs array attribute boolean byte call case circle close const currency date debug decimal declare dim do
+double each else empty end enum erase event exit false fix for friend function get global if imp in input int integer is
+len let like local lock long loop me mod new next not nothing null on open option optional or print private public put
+resume return scale seek select set shared single static stop string sub tab then to true type until variant while with
+write"""
+
+
+def test_the_file_fits_the_schema_and_is_marked_as_an_add_in(xlam, tmp_path):
+    assert schema_faults(tmp_path / "xladdin.xlam", xlam) == []
+    assert b"application/vnd.ms-excel.addin.macroEnabled.main+xml" in zipfile.ZipFile(io.BytesIO(xlam)).read(
+        "[Content_Types].xml"
+    )
+
+
+def test_cells_can_call_the_functions_and_nothing_else(modules):
+    standard = [source for source in modules.values() if "Attribute VB_Base" not in source]
+    procedures = re.findall(r"(?m)^(?:\w+ )*(?:Function|Sub) (\w+)", "\n".join(standard))
+    assert procedures == list(FUNCTIONS)
+
+
+def test_no_setting_is_read_and_no_shell_is_started(modules):
+    code = re.sub(r"(?m)^ *'.*", "", "\n".join(modules.values()))
+    assert not re.findall(r"ActiveWorkbook|GetConfig|Environ|\bOpen .* For\b|Shell|cmd\.exe|prepare_sys_path", code)
+
+
+def test_xlwings_licence_goes_with_its_code(modules):
+    assert "Copyright (C) 2014-present, Zoomer Analytics LLC." in modules["ThisWorkbook"]
+
+
+def test_the_source_keeps_within_the_limits_of_vbas_editor(modules):
+    for source in modules.values():
+        assert source.isascii()
+        assert max(map(len, source.splitlines())) <= 1023
+        assert not re.search(r"(.* _\n){25}", source)
+
+
+def test_every_name_is_one_that_vba_and_excel_accept(modules):
+    for name, parameters in re.findall(r"Public Function (\w+)\((.*)\) As", modules["XladdinFunctions"]):
+        names = [name, *re.findall(r"(\w+) As Variant", parameters)]
+        assert len({each.lower() for each in names} - set(RESERVED.split())) == len(names), names
+        assert not re.fullmatch(r"[A-Z]{1,3}\d+|R\d*C?\d*|C\d*", name), "Excel would read this as a cell"
+
+
+def test_no_help_is_cut_short_in_the_function_dialog():
+    texts = [text for each in FUNCTIONS.values() for text in (each.summary, *(one.help for one in each.arguments))]
+    assert [text for text in texts if len(text) > vba.HELP_LIMIT] == []
+
+
+@given(st.text(max_size=260))
+@example('say "نعم" 😀\n' * 20)
+def test_any_text_survives_as_a_vba_expression(text):
+    interpreter = Interpreter()
+    interpreter.add_module(f"Function T()\nT = {vba.text(text)}\nEnd Function", name="Module1")
+    assert interpreter.run("T").encode("utf-16", "surrogatepass").decode("utf-16") == text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("XLPyDLLActivateAuto(XLPy, XLPyCommand, 1)", "XLPyDLLActivateAuto(XLPy, GetConfig(), 1)"),
+        ("Optional ByVal mode As Long = 1", "ByVal mode As LongPtr"),
+        ("xlwings.serve(", "xlwings.start("),
+        ("xlwings64-", "bridge64-"),
+    ],
+)
+def test_a_changed_xlwings_template_stops_the_build(monkeypatch, old, new):
+    changed = builder.xlwings_module().replace(old, new)
+    monkeypatch.setattr(builder, "xlwings_module", lambda: changed)
+    with pytest.raises(UserError, match=r"VBA has changed.*pip install xlwings=="):
+        builder.build_xlam()
+
+
+def test_a_python_that_xlwings_dll_could_not_start_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "$(x)" / "python"))
+    with pytest.raises(UserError, match="folder with a plain name"):
+        builder.build_xlam()

@@ -1,0 +1,81 @@
+"""Adding the extension to the user's LibreOffice, taking it away, and finding out why it fails."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from xladdin.addin.calc import oxt
+from xladdin.addin.origin import REINSTALL, failure_of, out_of_step
+from xladdin.errors import UserError
+from xladdin.office import find_soffice
+
+PROGRAM = "LibreOffice"
+
+_MEND = (
+    "Close LibreOffice and run the command again, as yourself and not as root. "
+    "On Linux, LibreOffice also needs its Python support (python3-uno or libreoffice-pyuno)."
+)
+
+
+def is_here() -> bool:
+    """Whether LibreOffice is installed."""
+    return find_soffice() is not None
+
+
+def _unopkg(*arguments: str) -> str:
+    """What LibreOffice's own extension tool prints."""
+    soffice = find_soffice()
+    program = soffice and shutil.which("unopkg", path=soffice.resolve().parent)
+    if not program:
+        raise UserError(
+            "LibreOffice's unopkg was not found. Run 'xladdin addin build --out DIR' "
+            f"and add {oxt.NAME} in Tools > Extensions."
+        )
+    try:
+        done = subprocess.run([program, *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
+    except subprocess.TimeoutExpired:
+        raise UserError(f"LibreOffice does not answer. {_MEND}") from None
+    # On Windows it may write UTF-16. All that is looked for is ASCII.
+    said = (done.stdout + done.stderr).replace(b"\0", b"").decode(errors="replace")
+    if done.returncode:
+        cause = re.search(r"ERROR: *(.+)", said)
+        raise UserError(
+            f"LibreOffice refused: {(cause[1] if cause else 'no reason given').strip().rstrip('.')}. {_MEND}"
+        )
+    return said
+
+
+def _listed() -> re.Match[str] | None:
+    entry = rf"Identifier: {re.escape(oxt.IDENTIFIER)}\s+Version: (?P<stamp>\S+).*?is registered: (?P<enabled>\S+)"
+    return re.search(entry, _unopkg("list"), re.DOTALL)
+
+
+def install() -> str:
+    """Install or replace the extension, and say so."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, oxt.NAME).write_bytes(oxt.build_oxt())
+        _unopkg("add", "--force", str(Path(folder, oxt.NAME)))
+    return f"Installed {oxt.NAME}"
+
+
+def remove() -> bool:
+    """Whether there was an extension to remove."""
+    if not _listed():
+        return False
+    _unopkg("remove", oxt.IDENTIFIER)
+    return True
+
+
+def faults() -> list[str]:
+    """Each cause of failure that is found, with its mend."""
+    listed = _listed()
+    if not listed:
+        return [f"The extension is not installed. {REINSTALL}"]
+    found = out_of_step(listed["stamp"])
+    if listed["enabled"] != "yes":
+        found.append("The extension is disabled. Enable it in Tools > Extensions.")
+    if failure := failure_of(oxt.SERVE):
+        found.append(f"Python cannot load the functions ({failure}). Install xladdin again with pip.")
+    return found
