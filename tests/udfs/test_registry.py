@@ -61,3 +61,11 @@ def test_the_lecture_functions_load_no_heavy_library():
         "print({'numpy', 'scipy', 'xlwings'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "set()"
+
+
+def test_the_public_names_are_all_there():
+    names = """SENSITIVITY SPECIFICITY PPV NEG_PRED_VALUE ACCURACY CONFUSION_TABLE KAPPA AGREEMENT_TABLE
+        OBSERVED_AGREEMENT CHANCE_AGREEMENT KAPPA_LABEL PREVALENCE LR_POS LR_NEG DIAG_ODDS_RATIO YOUDEN MCC PPV_AT
+        NPV_AT DIAGNOSTIC_REPORT KAPPA_REPORT FLEISS_KAPPA GWET_AC KRIPPENDORFF_ALPHA AGREEMENT_REPORT ICC ICC_REPORT
+        BLAND_ALTMAN ROC_AUC ROC_TABLE ROC_REPORT ROC_COMPARE MCNEMAR SAMPLE_SIZE"""
+    assert set(udfs.FUNCTIONS) == set(names.split())

@@ -34,7 +34,7 @@ class AgreementTable:
             raise StatsError(f"The table has {size} rows, but there are {len(categories)} categories.")
         self.counts = tuple(tuple(map(checks.count, row)) for row in counts)
         self.weights = Weights(weights)
-        self.categories = tuple(range(1, size + 1) if categories is None else categories)
+        self.categories = tuple(range(1, size + 1) if categories is None else scale_of((), categories, ranked=False))
         self.row_totals = tuple(map(sum, self.counts))
         self.column_totals = tuple(map(sum, zip(*self.counts, strict=True)))
         self.n: int = sum(self.row_totals)

@@ -1,8 +1,8 @@
 """Many raters' ratings, held as each distinct row and the number of subjects who have it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import Any, Self
 
 import numpy as np
@@ -30,12 +30,11 @@ class Ratings:
     def _store(self, tally: Mapping[Any, int], categories: Sequence[Hashable] | None) -> None:
         if len(set(map(len, tally))) > 1:
             raise StatsError("Every subject needs a place for each rater. Use None for a missing rating.")
-        cells = list(chain.from_iterable(tally))
+        code_of: dict[Hashable, int] = defaultdict(count().__next__, {None: -1})
+        codes = np.fromiter(map(code_of.__getitem__, chain.from_iterable(tally)), np.intp)
+        codes = codes.reshape(len(tally), len(codes) // max(len(tally), 1))
+        self.used = list(code_of)[1:]
         self.categories = categories
-        self.used = [label for label in dict.fromkeys(cells) if label is not None]
-        code_of = {None: -1, **{label: code for code, label in enumerate(self.used)}}
-        codes = np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells))
-        codes = codes.reshape(len(tally), len(cells) // max(len(tally), 1))
         frequency = np.fromiter(tally.values(), np.float64, len(tally))
         if (frequency < 1).any() or (frequency % 1).any():
             raise OutOfRangeError("Each row of a tally needs a whole number of subjects, at least 1.")

@@ -76,7 +76,7 @@ def _one_range(given: Range, listed: Mapping[Label, str], ranked: bool) -> Rated
         records = Records.of_columns(lines, unit="Column")
     else:
         records = Records.of_rows(given.rows)
-    if len(records.columns) != 2:
+    if (len(records.columns) or given.width) != 2:
         raise CellError(
             f"Select a square table of counts without totals, or the ratings of two raters; not {len(given.rows)} by "
             f"{given.width} cells. For more raters, use FLEISS_KAPPA."
@@ -92,7 +92,7 @@ def _one_range(given: Range, listed: Mapping[Label, str], ranked: bool) -> Rated
 def _refuse_small_table(records: Records, listed: Mapping[Label, str]) -> None:
     """Refuse a few rows of numbers that are likelier a table of counts, with an edge too many, than ratings."""
     subjects = sum(records.tally.values())
-    if subjects >= strays.FEWEST_ROWS or not all(isinstance(label, float) for label in records.labels):
+    if not 0 < subjects < strays.FEWEST_ROWS or not all(isinstance(label, float) for label in records.labels):
         return
     rows = cast("list[tuple[float, ...]]", [row for row in records.rows() if None not in row])
     if len(rows) == 3 and rows[2] == (rows[0][0] + rows[1][0], rows[0][1] + rows[1][1]):

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Container, Sequence
 
 from xladdin.udfs.reading.cells import Label, Value
-from xladdin.udfs.reading.records import Records, Row
+from xladdin.udfs.reading.records import Records, Row, labels_by_column
 from xladdin.udfs.reading.vocabulary import MISSING_MARKS, recognised_pair
 
 _ENOUGH_ROWS = 20
-_MEND = "Leave it out of the range, or list it in categories."
+_MEND = "Leave a header out of the range; a rating can be listed in categories."
 
 
 def could_be_title(value: Value, elsewhere: Container[Value]) -> bool:
@@ -25,7 +25,7 @@ def skip_header(records: Records, categories: Collection[Label] = ()) -> None:
     if all(value in categories for value in filled) or not any(isinstance(label, str) for label in records.labels):
         return
     rest = list(records.tally)[1:]
-    columns = [{value for value in column if value is not None} for column in zip(*rest, strict=True)]
+    columns = labels_by_column(rest)
     elsewhere = set().union(*columns)
     if all(isinstance(value, float) for value in filled) and all(isinstance(label, str) for label in elsewhere):
         if len(set(filled)) > 1:
@@ -48,7 +48,7 @@ def skip_header(records: Records, categories: Collection[Label] = ()) -> None:
     elif not once:
         if plain and len(set(titles)) > 1:
             raise records.refusal(titles, f"looks like a header that is repeated further down. {_MEND}")
-    elif plain or (len(set(titles)) > 1 and _stands_out(records, rest)):
+    elif (plain or (len(set(titles)) > 1 and _stands_out(records, rest))) and not _lacks_opposites(rest):
         records.drop_header()
     else:
         raise records.refusal(titles, f"occurs nowhere else, so it could be a header or a rating. {_MEND}")
@@ -58,6 +58,11 @@ def _is_plain(column: set[Label], categories: Collection[Label]) -> bool:
     """Whether a column is so uniform that a stray text above it cannot be one of its labels."""
     numeric = all(isinstance(label, float) for label in column)
     return numeric or bool(recognised_pair(column)) or column.issubset(categories)
+
+
+def _lacks_opposites(rest: Sequence[Row]) -> bool:
+    """Whether all the other rows are the same unknown words, so that the first may be the one subject who differs."""
+    return len(rest) == 1 and any(isinstance(label, str) and not recognised_pair([label]) for label in rest[0])
 
 
 def _stands_out(records: Records, rest: Sequence[Row]) -> bool:

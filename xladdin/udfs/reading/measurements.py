@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from math import nan
+from operator import countOf
 from typing import TYPE_CHECKING
 
 from xladdin import stats
@@ -48,6 +49,7 @@ def read_measured_block(ratings: object) -> Measured:
     rows = measured.columns.T.tolist()
     if rows and measured.columns.min() < measured.columns.max():
         strays.refuse_counts(rows, len(rows))
+    strays.refuse_numbered_header(rows)
     strays.refuse_summary_row(rows)
     strays.refuse_summary_column(rows)
     if len(columns) > 2:
@@ -60,7 +62,9 @@ def read_measured_pair(first: object, second: object) -> Measured:
     columns = side_by_side(as_range(first), as_range(second))
     start, header = _header(columns)
     measured = _complete([_numbers(column, start) for column in columns], header)
-    strays.refuse_summary_row(measured.columns.T.tolist())
+    rows = measured.columns.T.tolist()
+    strays.refuse_numbered_header(rows)
+    strays.refuse_summary_row(rows)
     return measured
 
 
@@ -97,7 +101,8 @@ def _numbers(column: Sequence[object], start: int) -> Floats:
     import numpy as np
 
     cells = column[start:]
-    plain = cells if set(map(type, cells)) <= {float} else [cell if type(cell) is float else nan for cell in cells]
+    all_floats = countOf(map(type, cells), float) == len(cells)
+    plain = cells if all_floats else [cell if type(cell) is float else nan for cell in cells]
     numbers = np.fromiter(plain, np.float64, len(cells))
     for index in np.flatnonzero(~(np.abs(numbers) < _ORDINARY)).tolist():
         try:

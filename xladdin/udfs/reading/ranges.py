@@ -21,6 +21,7 @@ class Range:
     rows: Sequence[Sequence[object]]
     height: int
     width: int
+    column: list[object] | None = None
 
     @property
     def is_cell(self) -> bool:
@@ -34,8 +35,9 @@ class Range:
 
     def line(self) -> list[object]:
         """The cells in reading order, up to the last filled one."""
-        cells = list(chain.from_iterable(self.rows))
-        return cells if self.width == 1 else list(_without_tail(cells, is_blank))
+        if self.column is not None:
+            return self.column
+        return list(_without_tail(list(chain.from_iterable(self.rows)), is_blank))
 
     def values(self) -> list[list[Value]]:
         """Every cell, read. For small ranges."""
@@ -51,9 +53,11 @@ def as_range(argument: Any) -> Range:
     width = len(argument[0])
     try:
         rows = _without_tail(argument, lambda row: all(map(is_blank, row)))
+        if width == 1:  # Unpacking checks the shape and flattens it in one pass.
+            return Range(rows, len(argument), width, [cell for (cell,) in rows])
         if set(map(len, rows)) <= {width} and width:
             return Range(rows, len(argument), width)
-    except TypeError:
+    except (TypeError, ValueError):
         pass
     raise CellError("A range must be a rectangle of cells.")
 
@@ -76,9 +80,7 @@ def side_by_side(*ranges: Range) -> list[list[object]]:
     if all(each.is_cell for each in ranges):
         raise wrong_shape("Single cells are not enough. Give a range with a cell for each subject.", *ranges)
     longest = max(map(len, lines))
-    for line in lines:
-        line.extend(repeat(None, longest - len(line)))
-    return lines
+    return [line if len(line) == longest else line + [None] * (longest - len(line)) for line in lines]
 
 
 def wrong_shape(message: str, *ranges: Range) -> CellError:

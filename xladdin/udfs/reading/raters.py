@@ -16,7 +16,7 @@ _MANY_NUMBERS = 20
 def read_block(ratings: object, scale: object, *, ranked: bool, measured: bool = False) -> Rated:
     """Read many raters. If the ratings are `measured`, they need not repeat or coincide."""
     given, categories = as_range(ratings), options.category_list(scale)
-    records = Records.of_rows(given.rows)
+    records = Records.of_rows(given.rows, measured=measured)
     if given.width < 2:
         raise CellError("The ratings need one row for each subject and a column for each of two or more raters.")
     skip_header(records, categories)
@@ -37,7 +37,9 @@ def refuse_strays(records: Records, *, in_block: bool, measured: bool = False) -
     numbers = [label for label in records.labels if isinstance(label, float)]
     if not subjects or not numbers:
         return
-    if in_block and len(records.columns[0]) == subjects:
+    if records.tally.get(tuple(range(1, len(records.columns) + 1))) == 1:
+        strays.refuse_numbered_header(_numeric_rows(records.rows()))
+    if len(records.columns[0]) == subjects and (in_block or subjects >= 2 * strays.FEWEST_ROWS):
         strays.refuse_id_column(_numeric_rows(records.rows()))
     if records.tally[next(reversed(records.tally))] == 1 and _ends_in_something_new(records):
         strays.refuse_summary_row(_numeric_rows(records.rows()))

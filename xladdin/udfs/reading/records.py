@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Self, TypeAlias
 
@@ -11,11 +12,15 @@ from xladdin.udfs.reading.ranges import first_filled, read_row
 
 Row: TypeAlias = tuple[Value, ...]
 
+_MOST_LABELS = 20_000
+
 
 class Records:
     """How many subjects have each row of labels. The rows themselves are walked again only to name one."""
 
-    def __init__(self, source: Callable[[], Iterable[tuple[object, ...]]], unit: str = "Row") -> None:
+    def __init__(
+        self, source: Callable[[], Iterable[tuple[object, ...]]], unit: str = "Row", *, measured: bool = False
+    ) -> None:
         self._source = source
         self._unit = unit
         self.header: Row = ()
@@ -23,9 +28,10 @@ class Records:
             raw = Counter(source())
         except TypeError:
             raise CellError("A range must be a rectangle of single values.") from None
+        if not measured and len(raw) > _MOST_LABELS and len(set(chain.from_iterable(raw))) > _MOST_LABELS:
+            raise CellError(f"There are over {_MOST_LABELS:,} different values, so these are ids or measurements.")
         columns = [dict.fromkeys(column) for column in zip(*raw, strict=True)]
         self.values = self._read_distinct(dict.fromkeys(chain.from_iterable(columns)))
-        self.spellings = {value: spelling(cell) for cell, value in reversed(self.values.items()) if value is not None}
         self.columns: list[set[Label]] = [
             {value for cell in column if (value := self.values[cell]) is not None} for column in columns
         ]
@@ -41,9 +47,14 @@ class Records:
         return cls(lambda: zip(*columns, strict=True), unit)
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Sequence[object]]) -> Self:
-        """From one list of cells for each subject."""
-        return cls(lambda: map(tuple, rows))
+    def of_rows(cls, rows: Sequence[Sequence[object]], *, measured: bool = False) -> Self:
+        """From one list of cells for each subject. Only if they are `measured` may nearly all differ."""
+        return cls(lambda: map(tuple, rows), measured=measured)
+
+    @cached_property
+    def spellings(self) -> dict[Label, str]:
+        """Each label as it was first typed."""
+        return {value: spelling(cell) for cell, value in reversed(self.values.items()) if value is not None}
 
     @property
     def labels(self) -> set[Label]:
@@ -104,3 +115,8 @@ class Records:
             row = tuple(map(self.values.__getitem__, cells))
             tally[row] = tally.get(row, 0) + subjects
         return tally
+
+
+def labels_by_column(rows: Iterable[Row]) -> list[set[Label]]:
+    """The labels that each column uses."""
+    return [{value for value in set(column) if value is not None} for column in zip(*rows, strict=True)]

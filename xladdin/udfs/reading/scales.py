@@ -8,7 +8,7 @@ from itertools import chain
 from xladdin import stats
 from xladdin.udfs.errors import CellError
 from xladdin.udfs.reading.cells import Label, spelling
-from xladdin.udfs.reading.records import Records, Row
+from xladdin.udfs.reading.records import Records, Row, labels_by_column
 from xladdin.udfs.reading.vocabulary import IS_POSITIVE, MISSING_CODES, missing_marks, recognised_pair
 
 _LIST_IT = "If it is a rating, list the scale in categories."
@@ -22,8 +22,13 @@ class Rated:
     scale: list[Label] | None
     spellings: Mapping[Label, str]
     rows: int
-    raters: int
+    columns: list[set[Label]]
     has_header: bool
+
+    @property
+    def raters(self) -> int:
+        """The columns that hold any rating."""
+        return sum(map(bool, self.columns))
 
     def ratings(self) -> "stats.Ratings":
         """The same, as the many-rater measures take it."""
@@ -40,7 +45,10 @@ def on_one_scale(records: Records, categories: Mapping[Label, str], *, ranked: b
     if marks := [mark for mark in missing_marks(labels) if mark not in categories and not _all_pairs(records)]:
         raise records.refusal(marks, f"looks like a missing value, which should be left blank. {_LIST_IT}")
     pair = _common_pair(records, categories)
-    tally = _translated(records.tally, pair) if pair and not labels.issubset(pair) else records.tally
+    tally, columns = records.tally, records.columns
+    if pair and not labels.issubset(pair):
+        tally = _translated(tally, pair)
+        columns = labels_by_column(tally)
     scale = list(categories) or None
     if categories and not pair and (unlisted := labels.difference(categories)):
         raise records.refusal(unlisted, "is not one of the categories.")
@@ -51,15 +59,13 @@ def on_one_scale(records: Records, categories: Mapping[Label, str], *, ranked: b
     # One label alone does not show a scale of 1 and 0, and weights on text always need the order spelt out.
     if pair and not categories and not ranked and labels != {1}:
         scale = list(pair)
-    raters = sum(map(bool, records.columns))
-    return Rated(tally, scale, {**records.spellings, **categories}, records.size, raters, bool(records.header))
+    return Rated(tally, scale, {**records.spellings, **categories}, records.size, columns, bool(records.header))
 
 
 def refuse_strangers(rated: Rated) -> None:
     """Refuse a rater who has no label in common with any other, as when the two use different codes."""
-    columns = [set(column) - {None} for column in zip(*rated.tally, strict=True)]
-    users = Counter(chain.from_iterable(columns))
-    for number, column in enumerate(columns, 1):
+    users = Counter(chain.from_iterable(rated.columns))
+    for number, column in enumerate(rated.columns, 1):
         if column and len(column) < users.total() and all(users[label] == 1 for label in column):
             raise CellError(
                 f"Rater {number} has no label in common with the others. Select ratings alone, all in the same "

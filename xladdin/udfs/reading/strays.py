@@ -34,14 +34,24 @@ def refuse_id_column(rows: Sequence[Sequence[float]]) -> None:
         raise CellError("The first column looks like the subjects' numbers. Select the raters' columns alone.")
 
 
-def refuse_summary_row(rows: Sequence[Sequence[float]]) -> None:
-    """Refuse a last row that is the totals or the means of those above."""
-    if len(rows) < FEWEST_ROWS:
+def refuse_numbered_header(rows: Sequence[Sequence[float]]) -> None:
+    """Refuse a first row of 1, 2, 3… that is off the scale of the others, as the raters' numbers would be."""
+    if len(rows) <= FEWEST_ROWS or list(rows[0]) != list(range(1, len(rows[0]) + 1)):
         return
-    columns = list(zip(*rows, strict=True))
-    beyond_the_scale = max(rows[-1]) > max(max(column[:-1]) for column in columns) + 1
-    if (beyond_the_scale and ends_in_totals(columns)) or _ends_in_means(columns):
-        raise CellError("The last row is the total or the mean of those above. Select the subjects' rows alone.")
+    raters, rest = len(rows[0]), rows[1:]
+    if min(map(min, rest)) > 5 * raters or (raters > 2 and max(map(max, rest)) < raters):
+        raise CellError("The first row looks like the raters' numbers. Select the subjects' rows alone.")
+
+
+def refuse_summary_row(rows: Sequence[Sequence[float]]) -> None:
+    """Refuse the totals or the means of the rows above, at the foot or just before such rows as the SD."""
+    for end in range(max(len(rows) - 2, FEWEST_ROWS), len(rows) + 1):
+        columns = list(zip(*rows[:end], strict=True))
+        beyond_the_scale = max(rows[end - 1]) > max(max(column[:-1]) for column in columns) + 1
+        if (beyond_the_scale and ends_in_totals(columns)) or _ends_in_means(columns):
+            raise CellError(
+                "A row at the foot is the total or the mean of those above. Select the subjects' rows alone."
+            )
 
 
 def refuse_summary_column(rows: Sequence[Sequence[float]]) -> None:
