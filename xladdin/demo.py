@@ -32,7 +32,8 @@ def sample_answers(model: Model, values: Values, random: Random) -> dict[str, Da
         if random.random() < skipping:
             del answers[name]
         elif question.mistakes and random.random() < slipping:
-            answers[name] = random.choice(question.mistakes[:2]).formula
+            mistake = random.choice(question.mistakes[:3]).formula
+            answers[name] = question.formula.replace('")', ' ")') if mistake == "=0" else mistake
         elif question.kind == "choice":
             answers[name] = random.choice(question.choices) if random.random() < slipping else values[name]
         elif random.random() < typing:

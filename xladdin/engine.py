@@ -100,7 +100,8 @@ class Book:
 
     def formula_cells(self) -> dict[Cell, tuple[Area | None, bool]]:
         """Each computed cell, the array that it is part of, and whether it is unavailable. Call this first, once."""
-        if self._workbook.function_usage()["formula_count"] > MAX_FORMULAS:
+        cells = sum(sheet["cell_count"] for sheet in self._workbook.summary()["sheets"])
+        if cells > MAX_FORMULAS and self._workbook.function_usage()["formula_count"] > MAX_FORMULAS:
             raise TooLargeError("too many formulas")
         found = {}
         for change in self._recalculate():

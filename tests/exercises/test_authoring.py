@@ -149,6 +149,23 @@ def test_check_reports_what_would_mislead(write, old, new, words):
     assert words in problem
 
 
+@pytest.mark.parametrize(("formula", "verdict"), [("=data_dose/data_mass", "correct"), ("=data_dose/80", "typed")])
+def test_fixed_givens_are_probed_when_they_are_all_the_data(tmp_path, formula, verdict):
+    lines = [
+        'title = "Dose"',
+        'given = [{ id = "dose", label = "Dose", value = 500 }, { id = "mass", label = "Mass", value = 80 }]',
+        'question = [{ id = "each", prompt = "The dose for each kg", formula = "=dose / mass" }]',
+    ]
+    (tmp_path / "dose.toml").write_text("\n".join(lines), encoding="utf-8")
+    folder = new_class(tmp_path / "lab", 1, str(tmp_path / "dose.toml"))
+    book = openpyxl.load_workbook(folder / "handouts" / "S001.xlsx")
+    ((sheet, address),) = book.defined_names["answer_each"].destinations
+    book[sheet][address] = formula
+    book.save(tmp_path / "work.xlsx")
+    grade(folder, [tmp_path / "work.xlsx"])
+    assert answers_of(folder, "S001")["each"]["verdict"] == verdict
+
+
 def test_new_copies_a_template_and_overwrites_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert load_template(str(copy_template("screening"))) == load_template("screening")

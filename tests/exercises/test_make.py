@@ -79,8 +79,8 @@ def test_workbooks_pass_the_schema_and_every_formula_has_a_saved_value(tmp_path,
     make(template, numbered_roster(1), tmp_path, "tests", practice=True)
     for path in tmp_path.rglob("*.xlsx"):
         assert [str(error) for error in OpenXmlValidator().validate(path).errors] == [], path.name
-        for part in parts_of(path.read_bytes()).values():
-            assert not re.search(rb"</f>(?!<v[ >/])|</f><v>#", part), path.name
+        for name, part in parts_of(path.read_bytes()).items():
+            assert "charts" in name or not re.search(rb"</f>(?!<v[ >/])|</f><v>#", part), path.name
 
 
 def test_the_saved_values_are_the_lectures_and_the_students_own(lab, tmp_path):

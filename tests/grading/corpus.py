@@ -5,6 +5,7 @@ saves every kind that is not marked `raw`.
 """
 
 import re
+from pathlib import Path
 
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula
@@ -30,6 +31,7 @@ from tests.classroom import (
 )  # fmt: skip
 from xladdin.addin.portable import named_lambdas
 
+STUDENT_FORMULAS = Path(__file__).parents[1] / "data" / "student-formulas" / "corpus.xlsx"
 KINDS = {}
 FOLLOWS = "follow_through"
 
@@ -301,6 +303,26 @@ def our_functions_nested(w):
 @raw
 def our_table_spilled(w):
     w.array("B17:C18", f"=CONFUSION_TABLE({TEST},{TRUTH})")
+
+
+@raw
+def our_table_spilled_as_a_dynamic_array(w):
+    w.array("B17:C18", f"=[1]!CONFUSION_TABLE({TEST},{TRUTH})")
+    w.type_in("fp", "fn", "tn")
+
+    def dynamic(content):
+        parts, name = parts_of(content), "xl/worksheets/sheet1.xml"
+        parts[name] = parts[name].replace(b'<c r="B17"', b'<c r="B17" cm="1"')
+        parts["xl/metadata.xml"] = parts_of(STUDENT_FORMULAS.read_bytes())["xl/metadata.xml"]
+        kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/sheetMetadata"
+        link = f'<Relationship Id="m" Type="{kind}" Target="metadata.xml"/></'
+        parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace(b"</", link.encode())
+        kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
+        entry = f'<Override PartName="/xl/metadata.xml" ContentType="{kind}"/></'
+        parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</", entry.encode())
+        return zip_of(parts)
+
+    w.after = dynamic
 
 
 @raw
@@ -589,6 +611,19 @@ def array_formula_entered_plainly(w):
     w.put(accuracy=f'=SUM(({TRUTH}="Sick")*({TEST}="Positive")+({TRUTH}="Healthy")*({TEST}="Negative"))/200')
     w.saved(accuracy=0.005)
     return {"accuracy": "review: differently"}
+
+
+@kind
+def answer_beside_its_cell(w):
+    w.put(ppv=None, C24=SOLUTION["ppv"], npv=None, C25=12345)
+    return {"ppv": "review: beside", "npv": "blank"}
+
+
+@raw
+def answers_among_words(w):
+    w.put(ppv=f"about {w.key['ppv']:.3f}", npv="about 7", interpretation=f"{w.key['interpretation']} agreement.")
+    w.put(accuracy=" =(B17+C18)/200")
+    return {"ppv": "review: among", "npv": "wrong", "accuracy": "review: as text"}
 
 
 # Handling

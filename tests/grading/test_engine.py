@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from xladdin.engine import Book
+from xladdin.grading.opening import open_workbook
 from xladdin.grading.quirks import is_doubtful
 from xladdin.grading.recalculation import Recalculation
 from xladdin.grid import Area, Error
@@ -16,7 +17,7 @@ FOR_REVIEW = {"typo_fn", "circ_self", "circ_range", "noncse_sumif"}
 @pytest.fixture(scope="module", params=["expected", "expected_changed"])
 def corpus(request):
     """The second is the first with its data changed through the engine, as a probe changes it."""
-    work = Recalculation(Book.open((FOLDER / "corpus.xlsx").read_bytes()))
+    work = Recalculation(open_workbook((FOLDER / "corpus.xlsx").read_bytes()))
     if request.param == "expected_changed":
         data = Area.parse("Patient Data", "A2:H201")
         work.book.write(data.first, Book.open((FOLDER / "corpus_changed.xlsx").read_bytes()).values(data))

@@ -72,7 +72,7 @@ class Handouts:
             put(sheet, cell.row, 2, value, "label", "@", span=len(WIDTHS) - 1)
         top = names.TOKEN_CELL.row + 2
         draw_heading(sheet, top, "What to do")
-        for row, line in enumerate(instructions(self.model), top + 1):
+        for row, line in enumerate(instructions(self.model, token == names.PRACTICE_TOKEN), top + 1):
             put(sheet, row, 1, f"{row - top}.  {line}", "text", span=len(WIDTHS))
         draw_blocks(sheet, self.layout)
         return sheet

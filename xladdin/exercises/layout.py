@@ -95,11 +95,16 @@ def exercise_layout(model: Model) -> Layout:
     return Layout(model, EXERCISE_SHEET, TOKEN_CELL.row + 3 + len(instructions(model)))
 
 
-def instructions(model: Model) -> list[str]:
+def instructions(model: Model, practice: bool = False) -> list[str]:
     return [
         *model.template.instructions,
         "Put a formula in each yellow cell. A typed number earns less than a formula that works.",
-        "You may add helper cells and sheets. Leave your id and your data as they are, and hand in this file as .xlsx.",
+        "A tick or a hint shows beside each answer. This practice file earns no marks: hand in your own handout."
+        if practice
+        else (
+            "You may add helper cells and sheets."
+            " Leave your id and your data as they are, and hand in this file as .xlsx."
+        ),
     ]
 
 

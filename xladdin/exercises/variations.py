@@ -1,9 +1,10 @@
 """Other data in the same shape as a student's, unlike it in every margin: for probes and for practice."""
 
 from collections.abc import Iterator
+from math import ceil
 from random import Random
 
-from xladdin.exercises.drawing import draw_given
+from xladdin.exercises.drawing import draw_given, independent_names
 from xladdin.exercises.model import Model
 from xladdin.exercises.sampling import Sampler, apportion
 from xladdin.exercises.schema import Columns, Values
@@ -13,16 +14,36 @@ _TRIES = 300
 
 
 def variations(model: Model, seed: str) -> Iterator[Values]:
-    """Solved cases, tallies included. They keep each table's number of rows, and every fixed given."""
+    """Solved cases, tallies included. They keep each table's number of rows, and fixed givens such as a cut-off."""
     random = Random(seed)
     samplers = [Sampler(data) for data in model.template.data]
+    constants = {given.id for given in model.template.givens if given.value is not None}
+    # Where fixed numbers are all that a question has to go on, they are its data.
+    alone = {name for names in independent_names(model) if names - model.formulas.keys() <= constants for name in names}
     for _ in range(_TRIES):
         values: Values = {given.id: draw_given(given, random) for given in model.template.givens}
+        values |= _moved_givens(model, alone, random)
         for sampler in samplers:
             values |= _resampled(sampler, random)
         solved = model.solve(model.with_tallies(values))
         if not any(isinstance(solved[name], Error | Unavailable) for name in model.formulas):
             yield solved
+
+
+def _moved_givens(model: Model, alone: set[str], random: Random) -> Values:
+    """Other values for fixed givens that are data. Those in a table with totals keep its grand total."""
+    fixed = {given.id: given.value for given in model.template.givens if given.value is not None}
+    moved: Values = {
+        name: float(ceil(value * factor)) if value.is_integer() else value * factor
+        for name, value in fixed.items()
+        if name in alone and (factor := random.uniform(0.4, 0.9))
+    }
+    for table in model.template.tables:
+        names = [name for row in table.cells for name in row]
+        if table.totals and all(name in fixed and fixed[name].is_integer() for name in names):
+            counts = _counts(int(sum(fixed[name] for name in names)), len(names), random)
+            moved |= dict(zip(names, map(float, counts), strict=True))
+    return moved
 
 
 def _resampled(sampler: Sampler, random: Random) -> Columns:

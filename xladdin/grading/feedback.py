@@ -16,6 +16,7 @@ def feedback_page(model: Model, result: Result, solutions: bool) -> bytes:
 def _worked(model: Model, result: Result) -> dict[str, list[str]]:
     """For each question, its steps and its formula: in names, in the student's numbers, and the value."""
     values = result.issued.values
+    labels = {step.id: f"{step.label}:\n{step.id}" for step in model.template.steps}
 
     def number(name: str) -> str:
         text = f"data_{name}" if name in model.columns else show(values[name])
@@ -25,7 +26,9 @@ def _worked(model: Model, result: Result) -> dict[str, list[str]]:
         formula = model.formulas[name]
         forms = [substitute(formula, number)] if model.reads_rows(formula) else [formula, substitute(formula, number)]
         choice = name in model.questions and model.questions[name].kind == "choice"
-        return " = ".join([name, *(form[1:].strip() for form in forms if not choice), show(values[name])])
+        return " = ".join(
+            [labels.get(name, name), *(form[1:].strip() for form in forms if not choice), show(values[name])]
+        )
 
     waiting = [name for name in model.formulas if name in model.steps]
     worked = {}

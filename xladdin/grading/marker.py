@@ -71,7 +71,7 @@ class Marker:
                 f"Its data cannot be found ({lost[0]}). Mark it by hand, or ask for the whole workbook."
             )
 
-        work = Recalculation(opened.book, opened.pivots)
+        work = Recalculation(opened)
         handed_in = {name: work.value(cells[name]) for name in self._model.questions if name in cells}
         for name in handed_in:
             work.stored(cells[name])
@@ -88,7 +88,7 @@ class Marker:
                     ) from None
             locator = Locator(opened.book, self._model, self._layout)
             cells, columns = locator.cells(), locator.columns()
-            work = Recalculation(opened.book, opened.pivots)
+            work = Recalculation(opened)
 
         givens = {given.id: cells[given.id] for given in self._template.givens}
         data = DataCells(opened.book, columns, givens, self._template.shown_rows)

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from posixpath import basename
 
@@ -21,6 +22,7 @@ DAMAGED = "The workbook is damaged. If Excel can open it, save a copy and grade 
 _OLE = b"\xd0\xcf\x11\xe0"
 _PICTURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"RIFF", b"II*\0", b"MM\0*")
 _SMALL_PART = 2_000_000
+_ARRAY = re.compile(rb'<(?:\w+:)?f (?=[^>]{0,200}t="array")[^>]{0,200}ref="([A-Z]+\d+(?::[A-Z]+\d+)?)"')
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
 
 
@@ -38,6 +40,8 @@ class Opened:
     properties: dict[str, str] = field(default_factory=dict)
     pivots: list[Area] = field(default_factory=list)
     saved_at: str = ""
+    arrays: Iterable[Area] = ()
+    """Read only when needed, and only once."""
 
 
 def legacy_format(content: bytes) -> str | None:
@@ -94,9 +98,7 @@ def open_workbook(content: bytes) -> Opened:
             for entry in _elements(archive, "docProps/custom.xml", "property")
         }
         saved_at = "".join(entry.text or "" for entry in _elements(archive, "docProps/core.xml", "modified"))
-        return Opened(
-            book, properties, _pivots(archive) if any("pivotTable" in name for name in names) else [], saved_at
-        )
+        return Opened(book, properties, _pivots(archive), saved_at, _arrays(archive))
     except TooLargeError:
         raise UnreadableError(TOO_LARGE) from None
     except (EngineError, etree.LxmlError, *ZIP_ERRORS):
@@ -128,14 +130,33 @@ def _simplified(archive: zipfile.ZipFile) -> bytes:
     return buffer.getvalue()
 
 
-def _pivots(archive: zipfile.ZipFile) -> list[Area]:
-    """Where the PivotTables stand."""
+def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The name of each sheet's file."""
     links = _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
     targets = {link.get("Id"): basename(link.get("Target", "")) for link in links}
-    areas = []
-    for sheet in _elements(archive, "xl/workbook.xml", "sheet"):
-        part = next((targets.get(str(value)) for key, value in sheet.items() if str(key).endswith("}id")), "")
-        for link in _elements(archive, f"xl/worksheets/_rels/{part}.rels", "Relationship"):
-            for place in _elements(archive, f"xl/pivotTables/{basename(link.get('Target', ''))}", "location"):
-                areas.append(Area.parse(sheet.get("name", ""), place.get("ref", "A1")))
-    return areas
+    return {
+        sheet.get("name", ""): targets.get(str(value), "")
+        for sheet in _elements(archive, "xl/workbook.xml", "sheet")
+        for key, value in sheet.items()
+        if str(key).endswith("}id")
+    }
+
+
+def _pivots(archive: zipfile.ZipFile) -> list[Area]:
+    """Where the PivotTables stand."""
+    if not any("pivotTable" in name for name in archive.NameToInfo):
+        return []
+    return [
+        Area.parse(sheet, place.get("ref", "A1"))
+        for sheet, part in _sheet_parts(archive).items()
+        for link in _elements(archive, f"xl/worksheets/_rels/{part}.rels", "Relationship")
+        for place in _elements(archive, f"xl/pivotTables/{basename(link.get('Target', ''))}", "location")
+    ]
+
+
+def _arrays(archive: zipfile.ZipFile) -> Iterator[Area]:
+    """Where array formulas stood or had spilled to when the file was saved."""
+    for sheet, part in _sheet_parts(archive).items():
+        if member := archive.NameToInfo.get(f"xl/worksheets/{part}"):
+            for address in _ARRAY.findall(_read(archive, member.filename, member.file_size)):
+                yield Area.parse(sheet, address.decode())

@@ -1,11 +1,12 @@
 """A submission as a live workbook: what each cell computes, what it reads, and trial edits that can be undone."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from xladdin.engine import Book, EngineError
+from xladdin.engine import MAX_CELLS, EngineError, TooLargeError
+from xladdin.grading.opening import Opened
 from xladdin.grid import Area, Cell, Error, Unavailable, Value
 
 if TYPE_CHECKING:
@@ -25,9 +26,9 @@ class Trace:
 
 
 class Recalculation:
-    def __init__(self, book: Book, pivots: Sequence[Area] = ()) -> None:
-        self.book, self._pivots = book, pivots
-        found = book.formula_cells()
+    def __init__(self, opened: Opened) -> None:
+        self.book, self._pivots = opened.book, opened.pivots
+        found = self.book.formula_cells()
         self.computed = {cell: array for cell, (array, _) in found.items()}
         """Each cell that a formula fills, and the array that it belongs to."""
         self.frozen: dict[Cell, Unavailable] = {}
@@ -39,7 +40,14 @@ class Recalculation:
         self._calls: AddinCalls | None = None
         self._taken_over: set[Cell] = set()
         self._settled = -1
-        self._repair([cell for cell, (_, unavailable) in found.items() if unavailable and cell == self.anchor(cell)])
+        stuck = [cell for cell, (_, unavailable) in found.items() if unavailable and cell == self.anchor(cell)]
+        # The engine does not say how far a formula spills when it cannot compute it.
+        for area in opened.arrays if stuck else ():
+            if found.get(area.first) == (None, True):
+                if len(self.computed) + area.height * area.width > MAX_CELLS:
+                    raise TooLargeError("an array fills too many cells")
+                self.computed |= dict.fromkeys(area.cells(), area)
+        self._repair(stuck)
 
     def anchor(self, cell: Cell) -> Cell:
         """The cell whose formula fills this one."""

@@ -21,18 +21,23 @@ class Group:
     name: str
     size: int
     average: float | None
-    mistakes: list[tuple[tuple[str, str], int]]
+    mistakes: list[tuple[int, str, list[str]]]
+    """How many students made it, its feedback, and its questions."""
 
 
 def _group(name: str, results: Sequence[Result], limit: int) -> Group:
     shares = [result.share for result in results if result.share is not None]
-    mistakes = Counter(
-        (line.question.prompt, line.answer.note)
-        for result in results
-        for line in result.lines
-        if line.answer.verdict == "wrong" and line.answer.note and line.max_points
-    )
-    return Group(name, len(results), mean(shares) if shares else None, mistakes.most_common(limit))
+    students: Counter[str] = Counter()
+    prompts: dict[str, dict[str, None]] = defaultdict(dict)
+    for result in results:
+        wrong = [
+            line for line in result.lines if line.answer.verdict == "wrong" and line.answer.note and line.max_points
+        ]
+        students.update(list(dict.fromkeys(line.answer.note for line in wrong)))
+        for line in wrong:
+            prompts[line.answer.note][line.question.prompt] = None
+    mistakes = [(count, note, list(prompts[note])) for note, count in students.most_common(limit)]
+    return Group(name, len(results), mean(shares) if shares else None, mistakes)
 
 
 def _difficulty(lines: Sequence[Line]) -> dict[str, object]:

@@ -147,7 +147,7 @@ def read_review(content: bytes, assignment: Assignment, before: Decisions) -> De
                 f"{place}: {word} is not understood. Type yes beside a question to void it, or leave the cell empty."
             )
 
-    points[WHOLE] = round(sum(points.values()), 9)
+    points[WHOLE] = round(sum(most for question, most in points.items() if question not in void), 9)
     earlier = {(decision.student_id, decision.question): decision for decision in before.marks}
     marks: dict[tuple[str, str], Decision] = {}
     for place, (typed_id, question, typed_marks, comment) in _rows(sheets, _STUDENT, _QUESTION, _MARKS, _COMMENT):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from xladdin.exercises.answers import matches, tolerance
+from xladdin.exercises.answers import matches, plain, tolerance
 from xladdin.exercises.schema import Question
 from xladdin.grid import Value
 
@@ -23,13 +23,26 @@ def read_number(text: str) -> float | None:
     return float(digits.replace(",", ".")) / float(denominator or 1) / (100 if before or after else 1)
 
 
+def _choice(question: Question, text: str) -> str:
+    """The one choice that a text names with no other words than the prompt's, as in "Fair agreement."."""
+    words, prompt = (set(re.findall(r"\w+", plain(part))) for part in (text, question.prompt))
+    named = [
+        c
+        for c in question.choices
+        if words - prompt == set(re.findall(r"\w+", plain(c))) - prompt and plain(c) in plain(text)
+    ]
+    return named[0] if len(named) == 1 else text
+
+
 def read_answer(question: Question, value: Value, expected: Value) -> Value:
     """The number that a text stands for. 1,250 is read with a decimal comma unless only 1250 is right."""
     if not isinstance(value, str):
         return value
     if not (text := _bare(value)):
         return None
-    if question.kind == "choice" or (number := read_number(text)) is None:
+    if question.kind == "choice":
+        return _choice(question, value)
+    if (number := read_number(text)) is None:
         return value
     if re.fullmatch(r"\d{1,3},\d{3}", text) and matches(question, whole := float(text.replace(",", "")), expected):
         return whole

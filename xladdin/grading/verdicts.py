@@ -3,35 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from xladdin.exercises.answers import plain
 from xladdin.exercises.model import Model
 from xladdin.exercises.schema import Values
 from xladdin.formulas import calls, parse
 from xladdin.grading.attempt import Attempt
 from xladdin.grading.datacells import DataCells
+from xladdin.grading.doubts import Doubts, Ruling, error_note, fault_note, uncomputable
 from xladdin.grading.explaining import Explainer
 from xladdin.grading.holding import Trial
 from xladdin.grading.probes import arranged
-from xladdin.grading.quirks import is_doubtful
-from xladdin.grading.recalculation import CIRCULAR, Recalculation, Trace
-from xladdin.grading.records import Answer, Verdict
+from xladdin.grading.recalculation import Recalculation, Trace
+from xladdin.grading.records import Answer
 from xladdin.grid import Cell, Error, Unavailable, Value, show
 
 _MAX_ANCHORS = 12
 _MAX_TEXT = 1000
 _SLIPPED = "Your range leaves out some rows of the data. A range slips when it is copied without $ signs."
-_FAULTS = {
-    "resource_limit_exceeded": "The formula is too heavy for the grader to compute.",
-    "unsupported_expression": "The formula reads another workbook, or has a form that the grader cannot compute.",
-    CIRCULAR: "The formula refers to itself, directly or through other cells.",
-}
-Ruling = tuple[Verdict, str]
-
-
-def same(one: Value, other: Value) -> bool:
-    if isinstance(one, float) and isinstance(other, float):
-        return abs(one - other) <= 1e-9 * max(1, abs(one))
-    return plain(one) == plain(other)
 
 
 class Judge:
@@ -85,23 +72,7 @@ class Judge:
                 return "wrong", f"This question asks you to work without {forbidden[0]}()."
         if attempt.right and (question.kind == "choice" or work.from_pivot(attempt.trace)):
             return "correct", ""
-        if isinstance(attempt.raw, Unavailable):
-            return "review", _fault(attempt.raw)
-        if not work.from_pivot(attempt.trace):
-            for cell in sorted(attempt.trace.formulas & work.frozen.keys()):
-                fault = work.frozen[cell]
-                if fault.cause == CIRCULAR and not attempt.right:
-                    return "wrong", _fault(fault)
-                return (
-                    ("wrong", _error_note(attempt.saved))
-                    if isinstance(attempt.saved, Error)
-                    else ("review", _fault(fault))
-                )
-        if not same(attempt.saved, attempt.handed_in) and any(
-            is_doubtful(work.stored(cell)[0], work.computed[cell] is not None) for cell in attempt.trace.formulas
-        ):
-            return "review", "Excel and the grader may compute this formula differently."
-        return None
+        return uncomputable(attempt, work)
 
     def _assume_the_best(self) -> None:
         """An answer with no known value must not cost the answers after it, so they are marked as if it were right."""
@@ -119,6 +90,7 @@ class Judge:
         self._work.undo()
 
     def answers(self, cases: Sequence[Values], groups: Sequence[Sequence[str]]) -> dict[str, Answer]:
+        doubts = Doubts(self._model, self._issued, self._attempts, self._work, self._unknown)
         holding = self._holding(cases, groups)
         found: dict[str, Answer] = {}
         for name in self._model.questions:
@@ -129,7 +101,8 @@ class Judge:
                 )
                 continue
             verdict, note = self._rulings.get(name) or self._verdict(attempt, name in holding, found)
-            if verdict in ("typed", "wrong") and name not in self._rulings and (doubt := self._doubt(attempt)):
+            losing = verdict == "blank" or (verdict in ("typed", "wrong") and name not in self._rulings)
+            if losing and (doubt := doubts.about(attempt)):
                 verdict, note = "review", doubt
             shown = attempt.saved if name in self._unknown else attempt.raw
             constant = attempt.value if isinstance(attempt.value, float) and not attempt.trace.areas else None
@@ -150,7 +123,7 @@ class Judge:
                 self._data.write(arranged(case, self._data.found, groups, anchors))
                 names = trial.followers(names, case)
         for name in trial.unavailable.keys() - names:
-            self._rulings[name] = "review", _fault(trial.unavailable[name])
+            self._rulings[name] = "review", fault_note(trial.unavailable[name])
         return names
 
     def _may_hold(self, attempt: Attempt) -> bool:
@@ -174,7 +147,7 @@ class Judge:
             )
             return "correct" if attempt.right or sound else "follow_through", ""
         if isinstance(attempt.value, Error) or attempt.value is None:
-            return "wrong", self._missing_input(attempt) or _error_note(attempt.value)
+            return "wrong", self._missing_input(attempt) or error_note(attempt.value)
         account, feedback = (
             ("rounded", "") if attempt.right else self._explainer.explain(attempt.question, attempt.value)
         )
@@ -195,34 +168,3 @@ class Judge:
                     f" {'is empty' if other.value is None else 'holds no number'}."
                 )
         return ""
-
-    def _doubt(self, attempt: Attempt) -> str:
-        """Why an answer that is about to lose marks should go to a person instead."""
-        if not same(attempt.raw, attempt.handed_in) and attempt.is_right(attempt.handed_in):
-            return "The answer was right with the data as the student had changed it, but not with the data as issued."
-        if attempt.formula and attempt.saved is not None and not same(attempt.saved, attempt.handed_in):
-            saved = {name: other.read(other.saved) for name, other in self._attempts.items()}
-            explainer = Explainer(self._model, self._issued, self._attempts, saved)
-            if (
-                attempt.is_right(attempt.saved)
-                or explainer.explain(attempt.question, saved[attempt.question.id])[0] != "wrong"
-            ):
-                return (
-                    f"The file shows {show(attempt.saved)}, but the grader computes"
-                    f" {show(attempt.handed_in) or 'nothing'}."
-                )
-        if attempt.question.kind == "choice" and self._unknown & self._model.ancestors(attempt.question.formula):
-            return "It may follow from an earlier answer that the grader cannot compute."
-        return ""
-
-
-def _fault(fault: Unavailable) -> str:
-    return _FAULTS.get(fault.cause) or (
-        f"The grader cannot compute {fault.detail if fault.cause != 'parse_error' and fault.detail else 'the formula'}."
-    )
-
-
-def _error_note(value: Value) -> str:
-    if value == Error("#NAME?"):
-        return "The formula has a word that Excel does not know. Check the spelling, and put text in quotes."
-    return f"The formula gives {show(value) or 'nothing'}."

@@ -1,5 +1,6 @@
 """Marking files in other processes, so that one that hangs or crashes costs one file and not the batch."""
 
+import gc
 import multiprocessing
 import os
 from collections import deque
@@ -28,7 +29,9 @@ def _marker(folder: Path) -> "Marker":
     from xladdin.exercises.assignment import load_assignment
     from xladdin.grading.marker import Marker
 
-    return Marker(load_assignment(folder))
+    marker = Marker(load_assignment(folder))
+    gc.freeze()  # The whole class is in memory, and need not be searched for garbage again and again.
+    return marker
 
 
 def mark_file(folder: Path, content: bytes) -> Marking:
