@@ -51,4 +51,4 @@ def test_the_code_in_the_extension_needs_no_package_and_no_new_python():
                     imported |= {alias.name for alias in node.names}
                 elif isinstance(node, ast.ImportFrom) and not node.level:
                     imported.add(node.module)
-    assert {name.split(".")[0] for name in imported} - sys.stdlib_module_names == {"unohelper", "com", "org"}
+    assert {name.split(".")[0] for name in imported} - sys.stdlib_module_names == {"unohelper", "org"}

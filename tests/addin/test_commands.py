@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import venv
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
@@ -77,6 +78,16 @@ def test_doctor_finds_an_upgrade_of_xlwings_under_the_add_in(windows, monkeypatc
     for bits in (32, 64):
         (tmp_path / f"xlwings{bits}-9.9.9.dll").touch()
     assert "another version of xlwings" in only_fault()
+
+
+def test_doctor_finds_dlls_that_have_moved(windows, monkeypatch, tmp_path):
+    commands.install()
+    moved = tmp_path / "moved"
+    moved.mkdir()
+    for dll in tmp_path.glob("*.dll"):
+        dll.rename(moved / dll.name)
+    monkeypatch.setattr(xlam, "dll_folder", lambda: moved)
+    assert "xlwings has moved" in only_fault()
 
 
 def test_doctor_names_a_missing_dll(windows, tmp_path):
@@ -157,14 +168,15 @@ def profile(soffice, monkeypatch):
         if Path(command[0]).name != "unopkg":
             return run(command, **options)
         for path in (Path(home), *Path(home).rglob("*")):
-            os.chown(path, NOBODY, NOBODY)
-        return run(
-            command, user=NOBODY, group=NOBODY, extra_groups=[], cwd=home, env={**os.environ, "HOME": home}, **options
-        )
+            os.lchown(path, NOBODY, NOBODY)
+        return run(command, user=NOBODY, group=NOBODY, extra_groups=[], cwd=home, **options)
 
     with tempfile.TemporaryDirectory() as home:
         monkeypatch.setattr(excel, "is_here", lambda: False)
         monkeypatch.setattr(tempfile, "tempdir", home)
+        monkeypatch.setenv("HOME", home)
+        venv.create(Path(home, "venv"))  # Active, as it is for most who run the command.
+        monkeypatch.setenv("PATH", str(Path(home, "venv", "bin")), prepend=os.pathsep)
         monkeypatch.setenv("UserInstallation", Path(home, "my profile").as_uri())
         if os.name == "posix" and os.getuid() == 0:
             monkeypatch.setattr(subprocess, "run", run_unopkg_as_nobody)

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from pyopenvba.interpreter import Interpreter
+from pyopenvba.interpreter._inventory import members_of
 
 from tests.addin.schema import schema_faults
 from xladdin.addin.excel import vba
@@ -35,6 +36,12 @@ def test_cells_can_call_the_functions_and_nothing_else(modules):
     standard = [source for source in modules.values() if "Attribute VB_Base" not in source]
     procedures = re.findall(r"(?m)^(?:\w+ )*(?:Function|Sub) (\w+)", "\n".join(standard))
     assert procedures == list(FUNCTIONS)
+
+
+def test_no_name_in_the_workbooks_module_collides_with_a_workbooks_own(modules):
+    declared = re.findall(r"(?m)^ *(?:Private|Public) (?:[A-Z]\w+ )*?(\w+)(?: Lib | As |\()", modules["ThisWorkbook"])
+    assert {"Host", "Tall", "XLPy", "LoadLibraryW"} < set(declared)
+    assert members_of("Workbook", "excel").isdisjoint(name.lower() for name in declared)
 
 
 def test_no_setting_is_read_and_no_shell_is_started(modules):

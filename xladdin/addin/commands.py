@@ -54,7 +54,10 @@ def install() -> list[str]:
     if not done:
         raise UserError(_NO_HOST)
     programs = " or ".join(host.PROGRAM for host in _hosts())
-    return [*done, f"Next: restart {programs} and type =SENSITIVITY(6, 4) in a cell. It should show 0.6."]
+    return [
+        *done,
+        f"Next: close {programs}, open it from your desktop and type =SENSITIVITY(6, 4) in a cell. It should show 0.6.",
+    ]
 
 
 def remove() -> list[str]:

@@ -4,7 +4,7 @@ No formula has a saved value, so that the verdict can only come from a real calc
 """
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font, PatternFill
@@ -105,17 +105,20 @@ class _Tour:
     def _write_tables(self) -> None:
         """In full, the results of which the tour checks one cell."""
         results = {function: example_result(function) for function in self._functions if function.spills}
-        width = max(len(rows[0]) for rows in results.values())
-        sheet = new_sheet(self.book, "Tables", [44, *[15] * (width - 1)])
+        columns = zip_longest(*(row for rows in results.values() for row in rows))
+        longest = [max((len(value) for value in column if isinstance(value, str)), default=0) for column in columns]
+        widths = [min(max(length + 4, 14), 44) for length in longest]
+        sheet = new_sheet(self.book, "Tables", widths, landscape=True)
         sheet.sheet_view.showGridLines = False
         top = 1
         for function, rows in results.items():
-            put(sheet, top, 1, f"={example_call(function, self._address)}", "part", span=width)
+            put(sheet, top, 1, f"={example_call(function, self._address)}", "part", span=len(widths))
             area = Area(sheet.title, top + 1, 1, top + len(rows), len(rows[0]))
             for cell in area.cells():
                 value = rows[cell.row - area.top][cell.column - 1]  # Only to size the row and choose the format.
                 style = "label" if cell.column == 1 and isinstance(value, str) else "value"
-                put(sheet, cell.row, cell.column, value, style, _number_format(value)).value = None
+                style = "header" if cell.row == area.top and isinstance(value, str) else style
+                put(sheet, cell.row, cell.column, value or " ", style, _number_format(value)).value = None
             call = example_call(function, self._address, self._prefix)
             sheet[area.first.address] = ArrayFormula(area.address, f"={call}")
             top = area.bottom + 2

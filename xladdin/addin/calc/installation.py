@@ -1,5 +1,6 @@
 """Adding the extension to the user's LibreOffice, taking it away, and finding out why it fails."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -34,17 +35,25 @@ def _unopkg(*arguments: str) -> str:
             f"and add {oxt.NAME} in Tools > Extensions."
         )
     try:
-        done = subprocess.run([program, *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
+        done = subprocess.run(
+            [program, *arguments], env=_environment(), stdin=subprocess.DEVNULL, capture_output=True, timeout=300
+        )
     except subprocess.TimeoutExpired:
         raise UserError(f"LibreOffice does not answer. {_MEND}") from None
     # On Windows it may write UTF-16. All that is looked for is ASCII.
     said = (done.stdout + done.stderr).replace(b"\0", b"").decode(errors="replace")
     if done.returncode:
-        cause = re.search(r"ERROR: *(.+)", said)
-        raise UserError(
-            f"LibreOffice refused: {(cause[1] if cause else 'no reason given').strip().rstrip('.')}. {_MEND}"
-        )
+        cause = re.search(r"ERROR: *(.{1,160})", said)
+        raise UserError(f"LibreOffice's unopkg failed ({cause[1].strip() if cause else 'with no reason'}). {_MEND}")
     return said
+
+
+def _environment() -> dict[str, str]:
+    """Without our own Python. On Linux, LibreOffice's takes its packages from the first one on the PATH, and fails."""
+    environment = {key: value for key, value in os.environ.items() if key not in ("PYTHONHOME", "PYTHONPATH")}
+    if os.name == "posix":
+        environment["PATH"] = os.pathsep.join([os.defpath, environment.get("PATH", os.defpath)])
+    return environment
 
 
 def _listed() -> re.Match[str] | None:

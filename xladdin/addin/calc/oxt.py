@@ -4,9 +4,10 @@ import io
 import json
 import zipfile
 from importlib.resources import files
+from xml.sax.saxutils import escape
 
 from xladdin.addin.origin import TALL, python_command, stamp
-from xladdin.udfs import FUNCTIONS
+from xladdin.udfs import FUNCTIONS, CellFunction
 
 NAME = "xladdin.oxt"
 IDENTIFIER = "org.xladdin"
@@ -18,6 +19,7 @@ _MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 <m:manifest xmlns:m="http://openoffice.org/2001/manifest">
   <m:file-entry m:full-path="XFunctions.idl" m:media-type="application/vnd.sun.star.uno-typelibrary;type=RDB"/>
   <m:file-entry m:full-path="loader.py" m:media-type="application/vnd.sun.star.uno-component;type=Python"/>
+  <m:file-entry m:full-path="CalcAddIns.xcu" m:media-type="application/vnd.sun.star.configuration-data"/>
 </m:manifest>
 """
 
@@ -27,6 +29,11 @@ _DESCRIPTION = """<?xml version="1.0" encoding="UTF-8"?>
   <version value="{version}"/>
   <display-name><name lang="en">xladdin: diagnostic-test and agreement functions</name></display-name>
 </description>
+"""
+
+_CONFIGURATION = """<?xml version="1.0" encoding="UTF-8"?>
+<oor:component-data xmlns:oor="http://openoffice.org/2001/registry" oor:package="org.openoffice.Office"
+  oor:name="CalcAddIns"><node oor:name="AddInInfo">{}</node></oor:component-data>
 """
 
 
@@ -39,16 +46,28 @@ def _interface() -> str:
     return f"module org {{ module xladdin {{ interface XFunctions {{\n{''.join(methods)}}}; }}; }};\n"
 
 
+def _node(name: str, *children: str, **properties: str) -> str:
+    values = (f'<prop oor:name="{key}"><value>{escape(value)}</value></prop>' for key, value in properties.items())
+    return f'<node oor:name="{name}" oor:op="fuse">{"".join((*values, *children))}</node>\n'
+
+
+def _help(function: CellFunction) -> str:
+    parameters = (
+        _node(f"a{place}", DisplayName=argument.name, Description=argument.help)
+        for place, argument in enumerate(function.arguments)
+    )
+    about = {"DisplayName": function.name, "Description": function.summary, "Category": "Add-In"}
+    return _node(function.name, _node("Parameters", *parameters), **about)
+
+
+def _configuration() -> str:
+    """Listed here, the functions are known to Calc without it starting Python for documents that use none."""
+    return _CONFIGURATION.format(_node(SERVICE, _node("AddInFunctions", *map(_help, FUNCTIONS.values()))))
+
+
 def _settings() -> str:
-    functions = {
-        name: {
-            "summary": function.summary,
-            "spills": function.spills,
-            "arguments": [{"name": argument.name, "help": argument.help} for argument in function.arguments],
-        }
-        for name, function in FUNCTIONS.items()
-    }
-    return json.dumps({"service": SERVICE, "command": python_command(SERVE), "tall": TALL, "functions": functions})
+    spills = {name: function.spills for name, function in FUNCTIONS.items()}
+    return json.dumps({"service": SERVICE, "command": python_command(SERVE), "tall": TALL, "spills": spills})
 
 
 def build_oxt() -> bytes:
@@ -59,6 +78,7 @@ def build_oxt() -> bytes:
         oxt.writestr("META-INF/manifest.xml", _MANIFEST)
         oxt.writestr("description.xml", _DESCRIPTION.format(identifier=IDENTIFIER, version=stamp()))
         oxt.writestr("XFunctions.idl", _interface())
+        oxt.writestr("CalcAddIns.xcu", _configuration())
         oxt.writestr("loader.py", "from xladdin_calc.component import g_ImplementationHelper\n")
         oxt.writestr(f"{package}/settings.json", _settings())
         for source in files("xladdin.addin.calc.inside").iterdir():

@@ -67,7 +67,7 @@ def faults() -> list[str]:
     if _stray().exists():
         found.append(f"A copy is in the wrong folder, and Excel cannot load two of one name. Delete {_stray()}")
     # os._exit keeps xlwings from ending windowless Excels on the way out.
-    if failure := failure_of(f"import os, xlwings.com_server, {vba.SERVER}; os._exit(0)"):
+    if failure := failure_of(f"import os, xladdin.udfs, xlwings.com_server, {vba.SERVER}; os._exit(0)"):
         found.append(f"Python cannot serve Excel ({failure}). Run: pip install --force-reinstall xlwings pywin32")
     return found
 
@@ -84,6 +84,8 @@ def _faults_of_file() -> list[str]:
     parts = vba.taken_from(xlam.xlwings_module())
     if parts["dll64"] not in bridge:
         found.append(f"The add-in was built from another version of xlwings than the one installed. {REINSTALL}")
+    if not found and f"DllPath = {vba.text(str(xlam.dll_folder()))} &" not in bridge.replace("\r\n", "\n"):
+        found.append(f"xlwings has moved to {xlam.dll_folder()} since the add-in was built. {REINSTALL}")
     if missing := [parts[dll] for dll in ("dll32", "dll64") if not (xlam.dll_folder() / parts[dll]).exists()]:
         found.append(
             f"{xlam.dll_folder()} lacks {' and '.join(missing)}, which a virus scanner may have removed. "

@@ -1,4 +1,4 @@
-"""The add-in as Calc sees it: a method for each function, and their help."""
+"""The add-in as Calc sees it: a method for each function."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import unohelper  # type: ignore[import-not-found]
-from com.sun.star.lang import Locale, XServiceName  # type: ignore[import-not-found]
-from com.sun.star.sheet import XAddIn  # type: ignore[import-not-found]
 from org.xladdin import XFunctions  # type: ignore[import-not-found]
 
 from .blanks import with_blanks
@@ -20,45 +18,11 @@ _SERVICE: str = _SETTINGS["service"]
 _CORE = Core(_SETTINGS["command"])
 
 
-class Functions(unohelper.Base, XFunctions, XAddIn, XServiceName):  # type: ignore[misc]
-    """The methods' names are UNO's, misspelling included. Argument 0 of each function is the document."""
+class Functions(unohelper.Base, XFunctions):  # type: ignore[misc]
+    """It is given its methods below."""
 
     def __init__(self, context: Any) -> None:
-        self._locale = Locale("en", "US", "")
-
-    def getServiceName(self) -> str:
-        return _SERVICE
-
-    def setLocale(self, locale: Any) -> None:
-        self._locale = locale
-
-    def getLocale(self) -> Any:
-        return self._locale
-
-    def getProgrammaticFuntionName(self, name: str) -> str:
-        return name
-
-    def getDisplayFunctionName(self, name: str) -> str:
-        return name
-
-    def getFunctionDescription(self, name: str) -> str:
-        return str(_SETTINGS["functions"][name]["summary"])
-
-    def getDisplayArgumentName(self, name: str, place: int) -> str:
-        return _about_argument(name, place, "name")
-
-    def getArgumentDescription(self, name: str, place: int) -> str:
-        return _about_argument(name, place, "help")
-
-    def getProgrammaticCategoryName(self, name: str) -> str:
-        return "Add-In"
-
-    def getDisplayCategoryName(self, name: str) -> str:
-        return "Add-In"
-
-
-def _about_argument(name: str, place: int, key: str) -> str:
-    return str(_SETTINGS["functions"][name]["arguments"][place - 1][key]) if place else ""
+        super().__init__()
 
 
 def _method(name: str, spills: bool) -> Any:
@@ -70,8 +34,8 @@ def _method(name: str, spills: bool) -> Any:
     return answer
 
 
-for _name, _function in _SETTINGS["functions"].items():
-    setattr(Functions, _name, _method(_name, _function["spills"]))
+for _name, _spills in _SETTINGS["spills"].items():
+    setattr(Functions, _name, _method(_name, _spills))
 
 g_ImplementationHelper = unohelper.ImplementationHelper()
-g_ImplementationHelper.addImplementation(Functions, _SERVICE, ("com.sun.star.sheet.AddIn", _SERVICE))
+g_ImplementationHelper.addImplementation(Functions, _SERVICE, (_SERVICE,))
