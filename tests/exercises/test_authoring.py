@@ -1,6 +1,7 @@
 """A template on another subject, with the instructor's own data, and what is said when it is wrong."""
 
 import random
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -164,6 +165,12 @@ def test_fixed_givens_are_probed_when_they_are_all_the_data(tmp_path, formula, v
     book.save(tmp_path / "work.xlsx")
     grade(folder, [tmp_path / "work.xlsx"])
     assert answers_of(folder, "S001")["each"]["verdict"] == verdict
+
+
+def test_the_manuals_template_passes_the_check(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "templates.md").read_text(encoding="utf-8")
+    (tmp_path / "manual.toml").write_text(manual.split("```toml")[1].split("```")[0], encoding="utf-8")
+    assert check(str(tmp_path / "manual.toml")).problems == []
 
 
 def test_new_copies_a_template_and_overwrites_nothing(tmp_path, monkeypatch):
