@@ -28,7 +28,10 @@ class Race(NamedTuple):
 def measure() -> list[tuple[str, str, float, float, float]]:
     """For each piece of work: its name, its baseline's, our seconds, the baseline's seconds, and the goal ratio."""
     draw = random.Random(1)
-    races = [*_two_columns(draw, 200), *_two_columns(draw, 200_000), *_scores(draw), *_many_raters(draw)]
+    races = [
+        race for rows in (200, 200_000) for labels in ((), (1.0, 0.0)) for race in _two_columns(draw, rows, *labels)
+    ]
+    races += [*_scores(draw), *_many_raters(draw)]
     return [(race.work, race.baseline, *_best_times(race), race.goal) for race in races]
 
 
@@ -48,14 +51,15 @@ def _as_columns(*columns: list[Any]) -> list[list[list[Any]]]:
     return [[[cell.encode().decode() if isinstance(cell, str) else cell] for cell in column] for column in columns]
 
 
-def _two_columns(draw: random.Random, rows: int) -> Iterator[Race]:
+def _two_columns(draw: random.Random, rows: int, yes: Any = "Positive", no: Any = "Negative") -> Iterator[Race]:
     sick = [draw.random() < 0.3 for _ in range(rows)]
-    truth = ["Positive" if state else "Negative" for state in sick]
-    test = ["Positive" if state == (draw.random() < 0.85) else "Negative" for state in sick]
+    truth = [yes if state else no for state in sick]
+    test = [yes if state == (draw.random() < 0.85) else no for state in sick]
+    kind = "text" if isinstance(yes, str) else "1 and 0"
     cells, rounds = partial(_as_columns, test, truth), max(7, 20_000 // rows)
-    kappa, recall = partial(cohen_kappa_score, test, truth), partial(recall_score, truth, test, pos_label="Positive")
-    yield Race(f"KAPPA, {rows:,} rows", "cohen_kappa_score", udfs.KAPPA, cells, kappa, 4, rounds)
-    yield Race(f"SENSITIVITY, {rows:,} rows", "recall_score", udfs.SENSITIVITY, cells, recall, 4, rounds)
+    kappa, recall = partial(cohen_kappa_score, test, truth), partial(recall_score, truth, test, pos_label=yes)
+    yield Race(f"KAPPA, {rows:,} rows of {kind}", "cohen_kappa_score", udfs.KAPPA, cells, kappa, 4, rounds)
+    yield Race(f"SENSITIVITY, {rows:,} rows of {kind}", "recall_score", udfs.SENSITIVITY, cells, recall, 4, rounds)
 
 
 def _scores(draw: random.Random) -> Iterator[Race]:

@@ -8,6 +8,7 @@ from typing import Self, TypeAlias
 
 from xladdin.udfs.errors import CellError
 from xladdin.udfs.reading.cells import Label, Value, read_label, spelling
+from xladdin.udfs.reading.counting import count_rows
 from xladdin.udfs.reading.ranges import first_filled, read_row
 
 Row: TypeAlias = tuple[Value, ...]
@@ -19,13 +20,19 @@ class Records:
     """How many subjects have each row of labels. The rows themselves are walked again only to name one."""
 
     def __init__(
-        self, source: Callable[[], Iterable[tuple[object, ...]]], unit: str = "Row", *, measured: bool = False
+        self,
+        source: Callable[[], Iterable[tuple[object, ...]]],
+        unit: str = "Row",
+        *,
+        measured: bool = False,
+        count: Callable[[], Counter[tuple[object, ...]]] | None = None,
     ) -> None:
+        """`count` is a quicker way to `Counter(source())`."""
         self._source = source
         self._unit = unit
         self.header: Row = ()
         try:
-            raw = Counter(source())
+            raw = count() if count else Counter(source())
         except TypeError:
             raise CellError("A range must be a rectangle of single values.") from None
         if not measured and len(raw) > _MOST_LABELS and len(set(chain.from_iterable(raw))) > _MOST_LABELS:
@@ -44,7 +51,7 @@ class Records:
     @classmethod
     def of_columns(cls, columns: Sequence[Sequence[object]], unit: str = "Row") -> Self:
         """From one list of cells for each rater."""
-        return cls(lambda: zip(*columns, strict=True), unit)
+        return cls(lambda: zip(*columns, strict=True), unit, count=lambda: count_rows(columns))
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[object]], *, measured: bool = False) -> Self:
