@@ -1,4 +1,4 @@
-"""Runs inside LibreOffice as a Python macro, and does there what `tests.addin.calc.Calc` asks over a local socket."""
+"""Runs inside LibreOffice as a Python macro, and does there what `tests.calc.Calc` asks over a local socket."""
 
 import json
 import os

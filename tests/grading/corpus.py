@@ -356,6 +356,11 @@ def portable_functions(w):
     w.put(sensitivity=f"=SENSITIVITY({TEST},{TRUTH})", kappa="=KAPPA(B31:C32)", ppv="=PPV(B17,C17)")
 
 
+@kind
+def portable_functions_saved_by_calc(w):
+    portable_functions(w)
+
+
 # Typed numbers
 
 

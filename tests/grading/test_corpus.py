@@ -2,9 +2,10 @@ import subprocess
 
 import pytest
 
-from tests.calc import running
+from tests.calc import running, with_extension
 from tests.classroom import QUESTIONS, Work, answers_of, new_class, table, total_of
 from tests.grading.corpus import KINDS, Submission
+from xladdin.addin.calc.oxt import build_oxt
 from xladdin.grading.commands import grade
 
 FILTERS = {
@@ -78,3 +79,17 @@ def test_a_file_saved_by_gnumeric_is_marked(tmp_path, ssconvert):
     subprocess.run([ssconvert, "--recalc", draft, tmp_path / "lab.xlsx"], check=True, capture_output=True)
     grade(folder, [tmp_path / "lab.xlsx"])
     assert total_of(folder, "S001") == 16.5
+
+
+def test_calls_that_the_real_extension_saved_are_marked(tmp_path, soffice):
+    folder, suffixes = new_class(tmp_path / "lab", 2), (".xlsx", ".ods")
+    with with_extension(soffice, tmp_path, build_oxt()) as calc:
+        for student, suffix in zip(("S001", "S002"), suffixes, strict=True):
+            calc.open(Work(folder, student).save(tmp_path / "draft.xlsx").as_uri())
+            calc.type("B17:C18", "=CONFUSION_TABLE($Data.C2:C201;$Data.B2:B201)")
+            calc.type("B22", "=SENSITIVITY(B17;B18)")
+            calc.type("B38", "=ROUND(KAPPA($Data.D2:D201;$Data.E2:E201);3)")
+            calc.save((tmp_path / f"lab{suffix}").as_uri(), FILTERS[suffix])
+    grade(folder, [tmp_path / f"lab{suffix}" for suffix in suffixes])
+    for student in ("S001", "S002"):
+        assert {row["verdict"] for row in answers_of(folder, student).values()} == {"correct"}
