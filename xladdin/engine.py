@@ -11,7 +11,6 @@ from xladdin.grid import Area, Cell, Error, Unavailable, Value
 
 MAX_UNPACKED_BYTES = 60_000_000
 MAX_CELLS = 500_000
-MAX_FORMULAS = 50_000
 _READ_LIMITS: cellrune.ReadLimitOptions = {
     "max_entry_uncompressed_bytes": MAX_UNPACKED_BYTES,
     "max_total_uncompressed_bytes": MAX_UNPACKED_BYTES,
@@ -100,9 +99,6 @@ class Book:
 
     def formula_cells(self) -> dict[Cell, tuple[Area | None, bool]]:
         """Each computed cell, the array that it is part of, and whether it is unavailable. Call this first, once."""
-        cells = sum(sheet["cell_count"] for sheet in self._workbook.summary()["sheets"])
-        if cells > MAX_FORMULAS and self._workbook.function_usage()["formula_count"] > MAX_FORMULAS:
-            raise TooLargeError("too many formulas")
         found = {}
         for change in self._recalculate():
             sheet, array = change["cell"]["sheet_name"], change["range"]

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.classroom import Work, answers_of, new_class, parts_of, table, total_of, zip_of
 from tests.conftest import needed
@@ -47,6 +48,11 @@ def test_each_unreadable_file_gets_its_reason_and_the_rest_are_marked(lab, tmp_p
         "stranger.xlsx": (Work(tmp_path / "larger", "S007").content(), "review", "unknown student (S007)"),
         "huge.xlsx": (bytes(20_000_001), "review", "over 20 MB"),
         "padded.xlsx": (zip_of(parts_of(good) | {"xl/pad.bin": bytes(61_000_000)}), "review", "unpacks to over"),
+        "spill.xlsx": (
+            Work(lab, "S001").put(H1=ArrayFormula("H1:H900000", "=1")).content(),
+            "review",
+            "50,000 formulas",
+        ),
         "broken.zip": (zip_of({"a.xlsx": good})[:900], "review", "damaged"),
         "=whatever it is called": (good, "graded", ""),
     }
@@ -129,6 +135,9 @@ def misbehave(folder, content):
         time.sleep(60)
     if content == b"crash":
         os._exit(1)
+    if content == b"greedy":
+        hoard = b"x" * 500_000_000
+        time.sleep(len(hoard))
     if content == b"raise":
         raise ValueError("unforeseen")
     return Marking(claimed=content.decode())
@@ -136,8 +145,9 @@ def misbehave(folder, content):
 
 def test_a_hung_or_crashed_worker_costs_only_its_own_file(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "SECONDS_FOR_EACH", 4)
-    names = ["one", "hang", "two", "crash", "three", "raise", "four"]
+    names = ["one", "hang", "two", "crash", "three", "raise", "greedy", "four"]
     found = dict(workers.mark_all(tmp_path, ((name, name.encode()) for name in names), len(names), misbehave))
     assert [name for name in names if found[name].claimed == name] == ["one", "two", "three", "four"]
+    assert "450 MB" in found["greedy"].problem
     assert "took over 4 seconds" in found["hang"].problem
     assert all(found[name].retry and found[name].problem for name in ("hang", "crash", "raise"))

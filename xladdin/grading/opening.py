@@ -3,16 +3,16 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from posixpath import basename
 
 from lxml import etree
 
-from xladdin.engine import MAX_CELLS, MAX_FORMULAS, MAX_UNPACKED_BYTES, Book, EngineError, TooLargeError
+from xladdin.engine import MAX_CELLS, MAX_UNPACKED_BYTES, Book, EngineError, TooLargeError
 from xladdin.grading.intake import ZIP_ERRORS
 from xladdin.grid import Area
 
+MAX_FORMULAS = 50_000
 TOO_LARGE = (
     f"It unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB, or has over {MAX_CELLS:,} cells"
     f" or {MAX_FORMULAS:,} formulas."
@@ -40,8 +40,7 @@ class Opened:
     properties: dict[str, str] = field(default_factory=dict)
     pivots: list[Area] = field(default_factory=list)
     saved_at: str = ""
-    arrays: Iterable[Area] = ()
-    """Read only when needed, and only once."""
+    arrays: list[Area] = field(default_factory=list)
 
 
 def legacy_format(content: bytes) -> str | None:
@@ -82,6 +81,8 @@ def open_workbook(content: bytes) -> Opened:
         kind = "a Numbers document" if any(name.endswith(".iwa") for name in names) else "a document or a zip"
         raise UnreadableError(f"It is {kind}, not an Excel workbook. Ask for it as .xlsx.", foreign=True)
     try:
+        sheets = _sheet_parts(archive)
+        arrays = _arrays(archive, sheets)
         try:
             book = Book.open(content)
         except TooLargeError:
@@ -98,7 +99,7 @@ def open_workbook(content: bytes) -> Opened:
             for entry in _elements(archive, "docProps/custom.xml", "property")
         }
         saved_at = "".join(entry.text or "" for entry in _elements(archive, "docProps/core.xml", "modified"))
-        return Opened(book, properties, _pivots(archive), saved_at, _arrays(archive))
+        return Opened(book, properties, _pivots(archive, sheets), saved_at, arrays)
     except TooLargeError:
         raise UnreadableError(TOO_LARGE) from None
     except (EngineError, etree.LxmlError, *ZIP_ERRORS):
@@ -142,21 +143,27 @@ def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def _pivots(archive: zipfile.ZipFile) -> list[Area]:
+def _pivots(archive: zipfile.ZipFile, sheets: dict[str, str]) -> list[Area]:
     """Where the PivotTables stand."""
     if not any("pivotTable" in name for name in archive.NameToInfo):
         return []
     return [
         Area.parse(sheet, place.get("ref", "A1"))
-        for sheet, part in _sheet_parts(archive).items()
+        for sheet, part in sheets.items()
         for link in _elements(archive, f"xl/worksheets/_rels/{part}.rels", "Relationship")
         for place in _elements(archive, f"xl/pivotTables/{basename(link.get('Target', ''))}", "location")
     ]
 
 
-def _arrays(archive: zipfile.ZipFile) -> Iterator[Area]:
-    """Where array formulas stood or had spilled to when the file was saved."""
-    for sheet, part in _sheet_parts(archive).items():
+def _arrays(archive: zipfile.ZipFile, sheets: dict[str, str]) -> list[Area]:
+    """Where array formulas stood or had spilled to. Too many computed cells are refused before any is computed."""
+    areas, formulas = [], 0
+    for sheet, part in sheets.items():
         if member := archive.NameToInfo.get(f"xl/worksheets/{part}"):
-            for address in _ARRAY.findall(_read(archive, member.filename, member.file_size)):
-                yield Area.parse(sheet, address.decode())
+            xml = _read(archive, member.filename, member.file_size)
+            formulas += xml.count(b"<f>") + xml.count(b"<f ")
+            if formulas <= MAX_FORMULAS and b't="array"' in xml:
+                areas += [Area.parse(sheet, address.decode()) for address in _ARRAY.findall(xml)]
+    if formulas + sum(area.height * area.width - 1 for area in areas) > MAX_FORMULAS:
+        raise TooLargeError
+    return areas

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from xladdin.engine import MAX_CELLS, EngineError, TooLargeError
+from xladdin.engine import EngineError
 from xladdin.grading.opening import Opened
 from xladdin.grid import Area, Cell, Error, Unavailable, Value
 
@@ -42,10 +42,8 @@ class Recalculation:
         self._settled = -1
         stuck = [cell for cell, (_, unavailable) in found.items() if unavailable and cell == self.anchor(cell)]
         # The engine does not say how far a formula spills when it cannot compute it.
-        for area in opened.arrays if stuck else ():
+        for area in opened.arrays:
             if found.get(area.first) == (None, True):
-                if len(self.computed) + area.height * area.width > MAX_CELLS:
-                    raise TooLargeError("an array fills too many cells")
                 self.computed |= dict.fromkeys(area.cells(), area)
         self._repair(stuck)
 
