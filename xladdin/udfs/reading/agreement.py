@@ -14,6 +14,7 @@ from xladdin.udfs.reading.ranges import Range, as_range, read_row, side_by_side
 from xladdin.udfs.reading.raters import refuse_strays
 from xladdin.udfs.reading.records import Records, Row
 from xladdin.udfs.reading.scales import Rated, on_one_scale, refuse_strangers
+from xladdin.udfs.reading.vocabulary import SUMMARY_HEADERS
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,8 @@ def read_agreement(
 def _two_ranges(one: Range, other: Range, listed: Mapping[Label, str], ranked: bool) -> Rated:
     records = Records.of_columns(side_by_side(one, other))
     skip_header(records, listed)
+    if not listed and sum(records.tally.values()) == 2:
+        strays.refuse_table(list(records.rows()))
     if not listed:
         refuse_strays(records, in_block=False)
     return on_one_scale(records, listed, ranked=ranked)
@@ -128,6 +131,8 @@ def _labelled_table(given: Range, listed: Mapping[Label, str], ranked: bool) -> 
     """Match rows to columns by their labels, whatever their order."""
     (_, *top), *body = given.rows
     side = [row[0] for row in body]
+    if not SUMMARY_HEADERS.isdisjoint(read_row([top[-1], side[-1]], "The labels")):
+        raise CellError("The table was selected with its totals. Select the counts alone.")
     counts = read_counts((row[1:] for row in body), first_row=2)
     refuse_totals(counts, same_categories=set(read_row(top, "Row 1")) == set(map(read_label, side)))
     # One record for each cell of the table stands for all the subjects in it.

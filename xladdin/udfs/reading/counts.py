@@ -7,6 +7,8 @@ from xladdin.stats import StatsError, checks
 from xladdin.udfs.errors import CellError, error_text
 from xladdin.udfs.reading.cells import read_label, spelling
 
+_TOO_MANY_FOR_CHANCE = 60
+
 
 def read_count(cell: object) -> int:
     """One count. A blank is not taken for zero."""
@@ -37,8 +39,8 @@ def ends_in_totals(lines: Iterable[Sequence[float]]) -> bool:
 
 
 def refuse_totals(counts: Sequence[Sequence[float]], *, same_categories: bool) -> None:
-    """Refuse a table with its totals. Where rows and columns match, one edge can add up by chance, but hardly both."""
+    """Refuse a table with its totals. Where rows and columns match, one small edge can add up by chance."""
     edges = {"row": ends_in_totals(zip(*counts, strict=True)), "column": ends_in_totals(counts)}
     found = [edge for edge, adds_up in edges.items() if adds_up]
-    if len(found) > same_categories:
+    if len(found) > same_categories or (found and sum(map(sum, counts)) >= _TOO_MANY_FOR_CHANCE):
         raise CellError(f"The table was selected with its total {' and '.join(found)}. Select the counts alone.")

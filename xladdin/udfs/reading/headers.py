@@ -43,7 +43,7 @@ def skip_header(records: Records, categories: Collection[Label] = ()) -> None:
     plain = all(_is_plain(column, categories) for column in columns)
     once = records.tally[first] == 1
     if len(titles) < len(filled):
-        if plain and once and not categories:
+        if once and not categories and (plain or _only_rarity(records, rest)):
             raise records.refusal(titles, f"looks like a header, but only some of the ranges start with one. {_MEND}")
     elif not once:
         if plain and len(set(titles)) > 1:
@@ -63,6 +63,15 @@ def _is_plain(column: set[Label], categories: Collection[Label]) -> bool:
 def _lacks_opposites(rest: Sequence[Row]) -> bool:
     """Whether all the other rows are the same unknown words, so that the first may be the one subject who differs."""
     return len(rest) == 1 and any(isinstance(label, str) and not recognised_pair([label]) for label in rest[0])
+
+
+def _only_rarity(records: Records, rest: Sequence[Row]) -> bool:
+    """Whether many rows follow, and none of them has a label that occurs only once."""
+    uses: Counter[Value] = Counter()
+    for row in rest:
+        for value in row:
+            uses[value] += records.tally[row]
+    return sum(records.tally[row] for row in rest) >= _ENOUGH_ROWS and 1 not in uses.values()
 
 
 def _stands_out(records: Records, rest: Sequence[Row]) -> bool:

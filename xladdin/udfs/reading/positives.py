@@ -5,6 +5,7 @@ from collections.abc import Collection
 from xladdin.udfs.errors import CellError
 from xladdin.udfs.reading.cells import Label
 from xladdin.udfs.reading.records import Records
+from xladdin.udfs.reading.scales import refuse_missing_codes
 from xladdin.udfs.reading.vocabulary import IS_POSITIVE, missing_marks, recognised_pair
 
 
@@ -33,6 +34,8 @@ def _as_named(records: Records, index: int, named: Collection[Label]) -> set[Lab
         raise CellError("Every label of a column is given as positive, which leaves nothing to be negative.")
     if len(others) > 1 and not (len(positives) > 1 and _is_cut_off(positives, others)):
         raise _third_label(records, index, others)
+    if len(others) > 1:
+        refuse_missing_codes(records)
     senses = {IS_POSITIVE[label] for label in positives if label in IS_POSITIVE}
     if alike := [label for label in others if isinstance(label, str) and IS_POSITIVE.get(label) in senses]:
         raise records.refusal(alike, "means the same as the label given as positive. Use one spelling.", index)

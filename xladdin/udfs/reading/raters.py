@@ -11,6 +11,7 @@ from xladdin.udfs.reading.records import Records, Row
 from xladdin.udfs.reading.scales import Rated, on_one_scale, refuse_strangers
 
 _MANY_NUMBERS = 20
+_LARGEST_TABLE = 7
 
 
 def read_block(ratings: object, scale: object, *, ranked: bool, measured: bool = False) -> Rated:
@@ -23,6 +24,8 @@ def read_block(ratings: object, scale: object, *, ranked: bool, measured: bool =
     strays.refuse_id_header(records.header)
     if _is_numeric(records) and len(records.labels) > 1:
         strays.refuse_counts(cast("Iterable[Iterable[float | None]]", records.tally), sum(records.tally.values()))
+    if not categories and not measured and sum(records.tally.values()) == given.width <= _LARGEST_TABLE:
+        strays.refuse_table(list(records.rows()))
     if not categories:
         refuse_strays(records, in_block=True, measured=measured)
     rated = on_one_scale(records, categories, ranked=ranked)
@@ -37,6 +40,10 @@ def refuse_strays(records: Records, *, in_block: bool, measured: bool = False) -
     numbers = [label for label in records.labels if isinstance(label, float)]
     if not subjects or not numbers:
         return
+    *before, last = records.tally
+    is_footer = subjects > strays.FEWEST_ROWS and records.tally[last] == 1 and set(numbers) == set(last) - {None}
+    if is_footer and min(numbers) >= subjects / 2 and not any(isinstance(v, float) for row in before for v in row):
+        raise records.refusal(numbers, "looks like a count under the ratings. Select the subjects' rows alone.")
     if records.tally.get(tuple(range(1, len(records.columns) + 1))) == 1:
         strays.refuse_numbered_header(_numeric_rows(records.rows()))
     if len(records.columns[0]) == subjects and (in_block or subjects >= 2 * strays.FEWEST_ROWS):

@@ -55,7 +55,7 @@ def on_one_scale(records: Records, categories: Mapping[Label, str], *, ranked: b
     if not categories and not pair:
         _refuse_synonyms(records)
         if ranked:
-            _refuse_missing_codes(records)
+            refuse_missing_codes(records)
     # One label alone does not show a scale of 1 and 0, and weights on text always need the order spelt out.
     if pair and not categories and not ranked and labels != {1}:
         scale = list(pair)
@@ -102,7 +102,7 @@ def _refuse_synonyms(records: Records) -> None:
             raise records.refusal([label], problem)
 
 
-def _refuse_missing_codes(records: Records) -> None:
+def refuse_missing_codes(records: Records) -> None:
     """Refuse a 99 that lies further from the other ratings than they do from each other."""
     numbers = {label for label in records.labels if isinstance(label, float)}
     codes, others = numbers & MISSING_CODES, numbers - MISSING_CODES

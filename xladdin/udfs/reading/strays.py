@@ -7,17 +7,19 @@ from math import fsum, isclose
 from xladdin.udfs.errors import CellError
 from xladdin.udfs.reading.cells import Value
 from xladdin.udfs.reading.counts import ends_in_totals
-from xladdin.udfs.reading.vocabulary import ID_HEADERS
+from xladdin.udfs.reading.vocabulary import ID_HEADERS, SUMMARY_HEADERS
 
 FEWEST_ROWS = 5
 
 
 def refuse_id_header(header: Sequence[Value]) -> None:
-    """Refuse a column that is headed as the subjects' ids."""
+    """Refuse a column that is headed as the subjects' ids, or as their total or mean."""
     for number, title in enumerate(header, 1):
         words = title.replace("_", " ").split() if isinstance(title, str) else []
         if words and ID_HEADERS.issuperset(words):
             raise CellError(f'Column {number} is headed "{title}", so it holds ids. Select the raters\' columns alone.')
+        if words and SUMMARY_HEADERS.issuperset(words):
+            raise CellError(f'Column {number} is headed "{title}". Select the raters\' columns alone.')
 
 
 def refuse_id_column(rows: Sequence[Sequence[float]]) -> None:
@@ -71,6 +73,22 @@ def refuse_counts(rows: Iterable[Iterable[float | None]], subjects: int) -> None
         )
 
 
+def refuse_table(rows: Sequence[Sequence[Value]]) -> None:
+    """Refuse a small square of numbers that is likelier two raters' table of counts than a few subjects' ratings."""
+    cells = [cell for row in rows for cell in row if isinstance(cell, float) and cell >= 0 and cell.is_integer()]
+    if len(rows) < 2 or len(rows) != len(rows[0]) or len(cells) != len(rows) ** 2:
+        return
+    diagonal = cells[:: len(rows) + 1]
+    others = [cell for place, cell in enumerate(cells) if place % (len(rows) + 1)]
+    if (len(set(cells)) > len(rows) and min(diagonal) > max(others)) or (
+        max(cells) > 10 and min(cells) < max(cells) / 2
+    ):
+        raise CellError(
+            "This square of numbers looks like a table of counts. Give the ratings, one row for each subject, or give"
+            " the whole table to KAPPA as one range. If they are ratings, list the scale in categories."
+        )
+
+
 def _follows(rater: Sequence[float], ids: Sequence[float]) -> bool:
     """Whether a column has the same values, also rises, or keeps a steady distance, as another rater's would."""
     gaps = [rating - number for rating, number in zip(rater, ids, strict=True)]
@@ -80,8 +98,21 @@ def _follows(rater: Sequence[float], ids: Sequence[float]) -> bool:
 
 def _ends_in_means(lines: Sequence[Sequence[float]]) -> bool:
     """Whether every line ends in its mean, and not merely because the raters agree or the scale is coarse."""
-    means = all(len(line) > 2 and isclose(fsum(line) / len(line), line[-1], rel_tol=1e-12) for line in lines)
-    if not means:
+    if not all(len(line) > 2 and _is_mean(line[-1], line[:-1]) for line in lines):
         return False
     seen = {number for line in lines for number in line[:-1]}
-    return any(line[-1] not in seen for line in lines) and (len(lines) > 2 or any(line[-1] % 1 for line in lines))
+    unlikely = (
+        len(lines) > 2 or any(line[-1] % 1 for line in lines) or all(max(line) - min(line) > 50 for line in lines)
+    )
+    return any(line[-1] not in seen for line in lines) and unlikely
+
+
+def _is_mean(value: float, numbers: Sequence[float]) -> bool:
+    """Exactly, or rounded to decimals where the numbers themselves have fewer."""
+    mean = fsum(numbers) / len(numbers)
+    return isclose(mean, value, rel_tol=1e-12) or any(
+        value == round(value, digits)
+        and abs(value - mean) <= 0.5001 / 10**digits
+        and all(number == round(number, digits - 1) for number in numbers)
+        for digits in (1, 2, 3)
+    )

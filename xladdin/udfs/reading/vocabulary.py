@@ -21,6 +21,7 @@ _PAIR_OF = {label: pair for pair in PAIRS for label in pair}
 
 MISSING_MARKS = frozenset({"na", "n/a", "n.a.", "?", "؟", ".", "..", "--", "—", "nan", "null", "missing", "(blank)"})
 MISSING_CODES = frozenset({-9.0, 99.0, -99.0, 999.0, -999.0, 9999.0, -9999.0})
+SUMMARY_HEADERS = frozenset({"total", "totals", "grand", "sum", "mean", "average", "avg", "المجموع", "المتوسط"})
 ID_HEADERS = frozenset(
     {"id", "#", "no.", "number", "patient", "subject", "case", "participant", "record", "mrn", "الرقم", "المريض"}
 )
