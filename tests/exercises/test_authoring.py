@@ -118,6 +118,8 @@ def test_another_subject_needs_no_code(tmp_path, write, people):
         ("STDEV.S(weight)", "spread + 1", "circle"),
         ("STDEV.S(weight)", "STDEVV(weight)", "cannot be computed .*STDEVV"),
         ("STDEV.S(weight)", "1 / (obese - obese)", "spread gives #DIV/0!"),
+        ("STDEV.S(weight)", "ROUND(STDEV.S(weight); 2)", "question spread, formula: write commas"),
+        ("=obese / ROWS(weight)", "=100 * obese / ROWS(weight)", "share is not a proportion"),
         ('kind = "proportion"', 'kind = "count"', "answer to share is not a count"),
         (
             'forbid = ["ppv"]',

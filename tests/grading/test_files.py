@@ -13,6 +13,7 @@ from xladdin.exercises.issuing import make, numbered_roster
 from xladdin.grading import workers
 from xladdin.grading.commands import grade
 from xladdin.grading.records import Marking
+from xladdin.lms import Roster, Student
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
@@ -128,6 +129,29 @@ def test_disagreeing_identities_go_to_review_and_earn_nothing(lab):
     assert "shows the id S002, but was issued to S001" in files["retyped.xlsx"]["reason"]
     assert "data was issued to S004" in files["pasted.xlsx"]["reason"]
     assert [total_of(lab, f"S00{number}") for number in range(1, 7)] == [0, None, None, 0, 17, 17]
+
+
+@pytest.mark.parametrize("names", [["Ann Sample", "Bo Sample", "Cy Sample"], ["آن", "بو", "ساي"]])
+def test_a_stranger_cannot_replace_a_students_work(tmp_path, names):
+    """Where the roster knows no sender at all, the others are still marked."""
+    lab = tmp_path / "lab"
+    make("test-measures", Roster([Student(str(n), name) for n, name in enumerate(names)]), lab, "tests")
+    files = {
+        f"{name} Sample_9010{n}_assignsubmission_file_a.xlsx": Work(lab, str(n)).content()
+        for n, name in enumerate(["Ann", "Bo", "Cy"])
+    }
+    hand_in(lab, files)
+    late = hand_in(
+        lab, {"New Sample_90150_assignsubmission_file_a.xlsx": Work(lab, "0").put(ppv=None).content()}, "late"
+    )
+    assert late["New Sample_90150_assignsubmission_file_a.xlsx"]["status"] == "review"
+    assert [total_of(lab, student) for student in "012"] == [17 if names[0] == "Ann Sample" else None, 17, 17]
+
+
+def test_an_untouched_handout_does_not_settle_a_file_in_review(lab):
+    hand_in(lab, {"a.xlsx": Work(lab, "S001").put(B3="S002").content()})
+    grade(lab, [lab / "handouts"])
+    assert (total_of(lab, "S001"), total_of(lab, "S002")) == (0, None)
 
 
 def misbehave(folder, content):

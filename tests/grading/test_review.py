@@ -1,5 +1,6 @@
 """The instructor has the last word, and loses nothing."""
 
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -56,8 +57,41 @@ def test_clearing_a_decision_takes_it_back(lab):
     decide(lab, Answers_D3=1)
     grade(lab)
     decide(lab, Answers_D3=None)
-    grade(lab)
+    assert "no longer apply: 1" in grade(lab).notes[0]
     assert total_of(lab, "S001") is None
+
+
+def test_a_total_given_by_hand_keeps_its_share_when_a_question_is_voided(lab):
+    decide(lab, ("S003", "all", 8.5, None), ("S004", "all", 17, None))
+    grade(lab)
+    decide(lab, Questions_D9="yes")
+    grade(lab)
+    assert [result.share for result in grade(lab).results[2:]] == [0.5, 1]
+
+
+def test_an_old_copy_or_another_assignments_is_refused_but_one_left_open_is_not(lab):
+    path = lab / "review.xlsx"
+    old = path.read_bytes()
+    grade(lab)
+    decide(lab, Answers_D3=1)
+    left_open = path.read_bytes()
+    grade(lab)
+    other = new_class(lab.parent / "other", 4, "given-table")
+    grade(other, [other / "handouts"])
+    for content, words in ((old, "old copy"), ((other / "review.xlsx").read_bytes(), "another assignment")):
+        path.write_bytes(content)
+        with pytest.raises(UserError, match=words):
+            grade(lab)
+    path.write_bytes(left_open)
+    decide(lab, ("S002", "npv", 1, None))
+    grade(lab)
+    assert (total_of(lab, "S001"), total_of(lab, "S002")) == (17, 17)
+
+
+def test_a_late_batch_is_refused_when_the_earlier_marks_are_lost(lab):
+    shutil.rmtree(lab / "marking")
+    with pytest.raises(UserError, match="earlier marks"):
+        grade(lab, [Work(lab, "S003").save(lab.parent / "late.xlsx")])
 
 
 def test_a_void_question_leaves_the_marks_and_the_maximum(lab):

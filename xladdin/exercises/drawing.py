@@ -158,14 +158,18 @@ class Piece:
             if type(case[name]) is Unavailable:
                 cause = f"{case[name].cause.replace('_', ' ')} {case[name].detail}".strip()
                 raise UserError(
-                    f"The template's formula {self.formulas[name]} cannot be computed ({cause}). Correct it."
+                    f"The formula {self.formulas[name]}{f' of {name}' * (name in self.quantities)} cannot"
+                    f" be computed ({cause}). Correct it."
                 )
         for name in self.quantities:
             if type(case[name]) is Error:
                 return f"the formula of {name} gives {case[name].code}"
         for question in self.questions:
             if not _fits(question, case[question.id]):
-                return f"the answer to {question.id} is not a {question.kind}, but {show(case[question.id])}"
+                raise UserError(
+                    f"The answer to {question.id} is not a {question.kind}, but {show(case[question.id])}."
+                    " Correct its formula, kind or choices."
+                )
         if self.fixed:
             return None
         for rule in self.rules:
@@ -182,7 +186,11 @@ class Piece:
 def _fits(question: Question, value: Value) -> bool:
     if question.kind == "choice":
         return plain(value) in map(plain, question.choices)
-    return isinstance(value, float) and (question.kind != "count" or value.is_integer())
+    if not isinstance(value, float):
+        return False
+    return (
+        value.is_integer() if question.kind == "count" else question.kind == "number" or abs(value) <= 1 + FLOAT_ERROR
+    )
 
 
 def _met(rule: Requirement, case: Values) -> bool:

@@ -41,7 +41,8 @@ def load_template(name: str) -> Template:
         raise UserError(f"{path} is not valid TOML: {error}. Text needs straight quotes around it.") from None
     except msgspec.ValidationError as error:
         message, _, field = str(error).partition(" - at `$.")
-        field = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", field.rstrip("`")).replace(".", ", ")
+        field = field.rstrip("`").partition("[...]")[0]
+        field = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", field).replace(".", ", ")
         if "matching regex" in message:
             message = (
                 "a formula must begin with ="

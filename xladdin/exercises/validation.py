@@ -74,6 +74,11 @@ def _entry_faults(template: Template) -> Iterator[str]:
     for given in template.givens:
         if sum(source is not None for source in (given.value, given.between, given.formula)) != 1:
             yield f"given {given.id}: give one of value, between and formula"
+        if given.between and any(limit != round(limit, given.decimals) for limit in given.between):
+            yield (
+                f"given {given.id}, decimals: it is drawn to {given.decimals} decimals, fewer than between has;"
+                " set more"
+            )
     for question in template.questions:
         if (question.kind == "choice") != bool(question.choices):
             yield f'question {question.id}, choices: they go with kind = "choice", which needs them'
@@ -110,6 +115,8 @@ def _name_faults(template: Template) -> Iterator[str]:
         parts = tokens(formula or "")
         if sum(part.endswith("(") for part in parts) != parts.count(")"):
             yield f"{field}: the brackets do not match"
+        if ";" in parts:
+            yield f"{field}: write commas between arguments, not semicolons"
         for part in parts:
             if part[0] not in '"{#' and set(part) & set("$:!["):
                 yield f"{field}: {part} is a reference to cells; write a name instead"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from xladdin.errors import UserError
 from xladdin.exercises.assignment import Assignment, load_assignment
 from xladdin.grading.batch import add_batch
-from xladdin.grading.records import Ledger
+from xladdin.grading.records import FOLDER, Ledger
 from xladdin.lms import Roster
 
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ def grade(
     """Mark the files, keep the marks of earlier batches, apply review.xlsx and write the results."""
     assignment, ledger = _load(folder, marked=not paths)
     new = assignment.update_students(roster) if roster else []
-    if roster or grade_column:
-        assignment.grade_column = grade_column or assignment.grade_column
+    if roster:
         assignment.save(folder)
     if paths:
         add_batch(ledger, folder, paths)
@@ -34,7 +33,10 @@ def grade(
 
     from xladdin.grading.publishing import publish
 
+    assignment.grade_column = grade_column or assignment.grade_column
     graded = publish(folder, assignment, ledger, solutions)
+    if grade_column and not graded.failure:
+        assignment.save(folder)
     if new:
         graded.notes.append(f"{len(new)} in the roster have no handout, such as {new[0].id}. `xladdin make` adds them.")
     return graded
@@ -50,6 +52,11 @@ def _load(folder: Path, marked: bool) -> tuple[Assignment, Ledger]:
     assignment, ledger = load_assignment(folder), Ledger.load(folder)
     if not assignment.issued:
         raise UserError(f"{folder} has no students yet. Run `xladdin make` with --roster or --count first.")
+    if not ledger.entries and (folder / "results" / "answers.csv").exists():
+        raise UserError(
+            f"{folder / FOLDER} is gone, and with it the earlier marks. Put it back from a backup, or delete"
+            f" {folder / 'results'} and grade every batch again."
+        )
     if marked and not ledger.entries:
         raise UserError(
             f"Nothing in {folder} is marked yet. Run `xladdin grade` with the folder, then the submissions."

@@ -17,6 +17,8 @@ class Decision(msgspec.Struct, frozen=True):
     student_id: str
     question: str
     points: float | None
+    out_of: float
+    """A total keeps its share of this if a question is voided later."""
     comment: str
     digest: str
     """The student's file at the time; empty for none."""
@@ -27,10 +29,19 @@ class Decisions(msgspec.Struct):
     marks: list[Decision] = []
     files: dict[str, str] = {}
     void: list[str] = []
+    edition: int = 0
+    """Counts the writings of review.xlsx."""
+    decided_in: int = 0
+    """The edition that the latest decisions were typed into."""
     counted: dict[str, str] = {}
     """For each student, the digest of the file that the instructor last saw results for."""
     written: dict[str, list[str]] = {}
     """The digests of the workbooks that we wrote last, which tell one that was edited since."""
+
+    @property
+    def subjects(self) -> set[object]:
+        """What has been decided about."""
+        return {*((decision.student_id, decision.question) for decision in self.marks), *self.files, *self.void}
 
     @classmethod
     def load(cls, folder: Path) -> "Decisions":

@@ -82,7 +82,7 @@ def results(assignment: Assignment, files: Sequence[Standing], decisions: Decisi
             decision, most = decided.get((name, question.id)), maxima[question.id]
             given = decision.points if decision else None
             if overall and overall.points is not None:
-                given = most * min(1, overall.points / max_points) if max_points else 0
+                given = most * overall.points / (overall.out_of or 1)
             points = given if given is not None else most * shares[answer.verdict] if answer.verdict in shares else None
             lines.append(Line(question, answer, points if most else 0.0, most, decision, given is not None))
         pending = any(line.points is None for line in lines)

@@ -16,6 +16,7 @@ from xladdin.grading.marks import Result, results
 from xladdin.grading.outputs import Outputs, read_if_there
 from xladdin.grading.records import FOLDER, Ledger
 from xladdin.grading.report import report_page
+from xladdin.grading.review_reading import read_review
 from xladdin.grading.standing import Standing, standings
 from xladdin.lms import Delivery, Mark, hand_back
 
@@ -46,12 +47,17 @@ def _decisions(folder: Path, assignment: Assignment) -> tuple[Decisions, bytes |
             f"Cannot read {folder / review.FILE_NAME}. Close it in Excel and run the command again."
         ) from None
     decisions = Decisions.load(folder)
-    return decisions if content is None else review.read_review(content, assignment, decisions), content
+    return decisions if content is None else read_review(content, assignment, decisions), content
 
 
 def _graded(assignment: Assignment, ledger: Ledger, decisions: Decisions) -> Graded:
     files = standings(ledger.entries, assignment.roster.students, decisions.files)
-    return Graded(results(assignment, files, decisions), files)
+    found = results(assignment, files, decisions)
+    by_hand = {result.student.id for result in found if result.status == "graded" and not result.entry}
+    for file in files:
+        if file.status == "review" and file.student_id in by_hand:
+            file.status, file.reason = "skipped", "You marked this student by hand."
+    return Graded(found, files)
 
 
 def write_report(folder: Path, assignment: Assignment, ledger: Ledger) -> Path:
@@ -64,7 +70,10 @@ def publish(folder: Path, assignment: Assignment, ledger: Ledger, solutions: boo
     decisions, as_read = _decisions(folder, assignment)
     graded = _graded(assignment, ledger, decisions)
     decisions.counted = {result.student.id: result.digest for result in graded.results}
+    decisions.edition += 1
     outputs = Outputs(folder, decisions)
+    if withdrawn := len(Decisions.load(folder).subjects - decisions.subjects):
+        graded.notes.append(f"Decisions that are no longer in review.xlsx, and so no longer apply: {withdrawn}.")
 
     content = review.review_workbook(assignment, graded.results, graded.files, decisions)
     if read_if_there(folder / review.FILE_NAME) != as_read:

@@ -1,6 +1,6 @@
 """What becomes of each file: whose it is, and whether it is the one that counts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -24,7 +24,18 @@ class Standing:
 def standings(entries: Sequence[Entry], students: Sequence[Student], decided: Mapping[str, str]) -> list[Standing]:
     """`decided` has the instructor's word on some files: a student's id, or "ignore"."""
     directory = Directory(students)
-    found = [_alone(entry, directory, decided.get(entry.key)) for entry in entries]
+    senders = {e.key: [student.id for student in directory.find(e.sender)] for e in entries if e.sender}
+    strangers = _strangers(entries, senders)
+    found = [_alone(e, senders.get(e.key, []), e.key in strangers, decided.get(e.key)) for e in entries]
+    # A handout with nothing in it must not settle the marks of a student whose work awaits a decision.
+    waiting = {one.student_id for one in found if one.status == "review"}
+    for one in found:
+        if (
+            one.status == "graded"
+            and one.student_id in waiting
+            and not (_has_work(one.entry) or one.entry.key in decided)
+        ):
+            one.status, one.reason = "skipped", "It has no answers, and another file of this student's is in review."
     attempts: dict[str, list[Standing]] = defaultdict(list)
     for standing in found:
         if standing.status == "graded":
@@ -37,14 +48,44 @@ def standings(entries: Sequence[Entry], students: Sequence[Student], decided: Ma
     return found
 
 
-def _alone(entry: Entry, directory: Directory, decision: str | None) -> Standing:
+def _has_work(entry: Entry) -> bool:
+    return any(answer.verdict != "blank" for answer in entry.marking.answers.values())
+
+
+def _strangers(entries: Sequence[Entry], senders: Mapping[str, list[str]]) -> set[str]:
+    """The files whose sender the roster does not single out, where that is a sign of someone else.
+
+    It is none if the roster knows hardly any sender, as when it spells all the names in another alphabet.
+    """
+    known: Counter[str] = Counter()
+    people: dict[tuple[str, str], set[str]] = defaultdict(set)
+    sent = [(entry, entry.sender) for entry in entries if entry.sender]
+    for entry, sender in sent:
+        known[sender.system] += 1 if senders[entry.key] else -1
+        # One student has another number in a second assignment, but namesakes have only their numbers.
+        who = sender.name if sender.name and len(senders[entry.key]) < 2 else sender.account
+        people[entry.marking.owner, sender.system].add(who)
+    return {
+        entry.key
+        for entry, sender in sent
+        if (len(senders[entry.key]) != 1 and len(people[entry.marking.owner, sender.system]) > 1)
+        or (not senders[entry.key] and known[sender.system] > 0)
+    }
+
+
+def _alone(entry: Entry, senders: list[str], stranger: bool, decision: str | None) -> Standing:
     marking = entry.marking
-    senders = [student.id for student in directory.find(entry.sender)] if entry.sender else []
     student_id = senders[0] if len(senders) == 1 else marking.claimed
     doubt = marking.doubt
     if senders and marking.owner and marking.owner not in senders:
         doubt = f"It was issued to {marking.owner}, but handed in by {' or '.join(senders)}."
         student_id = marking.claimed if marking.claimed in senders else senders[0]
+    elif stranger and entry.sender and marking.owner:
+        sender = f"{entry.sender.name} {entry.sender.account}".strip()
+        doubt = (
+            f"It was issued to {marking.owner}, but the roster does not show that its sender"
+            f" ({sender}) is that student."
+        )
     if decision == IGNORE:
         return Standing(entry, student_id, "skipped", "You chose to ignore it.", bool(doubt))
     student_id = decision or student_id
@@ -69,7 +110,7 @@ def _choose(group: list[Standing], decided: Mapping[str, str]) -> None:
         entry = one.entry
         return (
             entry.key in decided,
-            any(answer.verdict != "blank" for answer in entry.marking.answers.values()),
+            _has_work(entry),
             entry.sender.attempt if stamped and entry.sender else "",
             entry.batch,
             entry.marking.saved_at if dated else "",

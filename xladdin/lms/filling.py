@@ -51,7 +51,11 @@ def fill(
             f'{table.where(replaced[0])}: "{column.title}" already holds a different mark. If that column is this '
             f'assignment\'s, give --grade-column "{column.title}"; if not, download the right one.'
         )
-    advice = []
+    advice = (
+        []
+        if grade_column or confirmed
+        else [f'The marks are in the column "{column.title}"; check that it is the right one.']
+    )
     if replaced:
         advice.append(f'Marks in "{column.title}" that the upload will change: {len(replaced)}.')
     if standing:
