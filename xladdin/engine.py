@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import cellrune
 
@@ -54,6 +54,14 @@ def _writable(value: Value) -> cellrune.WritableCellValue:
             return {"kind": "blank"}
 
 
+class Computed(NamedTuple):
+    """A cell that a formula fills."""
+
+    array: Area | None
+    spills: bool
+    unavailable: bool
+
+
 class Book:
     """A workbook in memory that recalculates when it is read. It never runs macros or follows links."""
 
@@ -97,13 +105,14 @@ class Book:
         except cellrune.CellRuneError as error:
             raise EngineError(str(error)) from error
 
-    def formula_cells(self) -> dict[Cell, tuple[Area | None, bool]]:
-        """Each computed cell, the array that it is part of, and whether it is unavailable. Call this first, once."""
+    def formula_cells(self) -> dict[Cell, Computed]:
+        """Each cell that a formula fills. Call this before any other calculation."""
         found = {}
         for change in self._recalculate():
             sheet, array = change["cell"]["sheet_name"], change["range"]
             cell = Area.parse(sheet, change["cell"]["address"]).first
-            found[cell] = (Area.parse(sheet, array) if array else None, change["result"]["kind"] == "unavailable")
+            spills, unavailable = change["origin"] == "dynamic_spill", change["result"]["kind"] == "unavailable"
+            found[cell] = Computed(Area.parse(sheet, array) if array else None, spills, unavailable)
         return found
 
     def _recalculate(self) -> list[cellrune.CalculationDeltaCell]:
@@ -152,6 +161,18 @@ class Book:
     def set_formula(self, cell: Cell, formula: str, array: Area | None = None) -> None:
         self.edits += 1
         self._workbook.set_formula(cell.sheet, cell.address, formula, dynamic_range=array and array.address)
+
+    def set_spilling_formula(self, cell: Cell, formula: str) -> None:
+        """It spills as far as its result needs. One that was read from a file must keep its saved size."""
+        self._change(
+            {
+                "kind": "set_formula",
+                "sheet": cell.sheet,
+                "address": cell.address,
+                "formula": formula,
+                "dynamic_array": True,
+            }
+        )
 
     def define(self, name: str, formula: str) -> None:
         self._change({"kind": "set_defined_name", "name": name, "formula": formula, "hidden": False})

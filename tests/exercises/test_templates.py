@@ -71,7 +71,7 @@ def ratios_by_the_core(v):
 def cut_off_by_the_core(v):
     found = {}
     for cut in range(4, 9):
-        pair = column(marker >= cut for marker in v["marker"]), column(v["truth"])
+        pair = column(score >= cut for score in v["score"]), column(v["truth"])
         found[f"sensitivity_{cut}"], found[f"false_rate_{cut}"] = udfs.SENSITIVITY(*pair), 1 - udfs.SPECIFICITY(*pair)
         found[f"youden_{cut}"] = udfs.YOUDEN(*pair)
     return found | {"best": max(range(4, 9), key=lambda cut: found[f"youden_{cut}"])}

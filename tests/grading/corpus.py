@@ -54,6 +54,23 @@ class Submission(Work):
                 cell.value = None
         self.sheet[area.partition(":")[0]] = ArrayFormula(area, formula)
 
+    def spill(self, *anchors):
+        """Store these array formulas as Excel 365 stores those that spill."""
+
+        def dynamic(content):
+            parts, name = parts_of(content), "xl/worksheets/sheet1.xml"
+            parts[name] = re.sub(f'<c r="({"|".join(anchors)})"'.encode(), rb'\g<0> cm="1"', parts[name])
+            parts["xl/metadata.xml"] = parts_of(STUDENT_FORMULAS.read_bytes())["xl/metadata.xml"]
+            kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/sheetMetadata"
+            link = f'<Relationship Id="m" Type="{kind}" Target="metadata.xml"/></'
+            parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace(b"</", link.encode())
+            kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
+            entry = f'<Override PartName="/xl/metadata.xml" ContentType="{kind}"/></'
+            parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</", entry.encode())
+            return zip_of(parts)
+
+        self.after = dynamic
+
     def saved(self, **values):
         self.after = lambda content: with_saved(content, **values)
 
@@ -260,6 +277,15 @@ def labels_listed_by_unique(w):
     w.put(tp=f'=COUNTIFS({TRUTH},H{1 if w.rows[0][0] == "Sick" else 2},{TEST},"Positive")')
 
 
+@raw
+def helper_lists_that_spill(w):
+    for column, label, names in (("H", "Sick", ("tp", "fn")), ("I", "Healthy", ("fp", "tn"))):
+        size = sum(w.key[name] for name in names)
+        w.array(f"{column}1:{column}{size}", f'=_xlfn._xlws.FILTER({TEST},{TRUTH}="{label}")')
+        w.put(**{name: f'=COUNTIF(_xlfn.ANCHORARRAY({column}1),"{LABELS[name][1]}")' for name in names})
+    w.spill("H1", "I1")
+
+
 @kind
 def pivot_table(w):
     w.calc("pivot", "Data!A1:E201", "Data!H1", 2, 1)
@@ -309,20 +335,7 @@ def our_table_spilled(w):
 def our_table_spilled_as_a_dynamic_array(w):
     w.array("B17:C18", f"=[1]!CONFUSION_TABLE({TEST},{TRUTH})")
     w.type_in("fp", "fn", "tn")
-
-    def dynamic(content):
-        parts, name = parts_of(content), "xl/worksheets/sheet1.xml"
-        parts[name] = parts[name].replace(b'<c r="B17"', b'<c r="B17" cm="1"')
-        parts["xl/metadata.xml"] = parts_of(STUDENT_FORMULAS.read_bytes())["xl/metadata.xml"]
-        kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/sheetMetadata"
-        link = f'<Relationship Id="m" Type="{kind}" Target="metadata.xml"/></'
-        parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace(b"</", link.encode())
-        kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
-        entry = f'<Override PartName="/xl/metadata.xml" ContentType="{kind}"/></'
-        parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</", entry.encode())
-        return zip_of(parts)
-
-    w.after = dynamic
+    w.spill("B17")
 
 
 @raw
@@ -439,6 +452,20 @@ def kappa_typed_from_rounded_steps(w):
     a, e = (round(w.key[name] + 1e-9, 2) for name in ("pr_a", "pr_e"))
     w.put(kappa=round((a - e) / (1 - e), 2))
     return {"kappa": "typed"}
+
+
+@kind
+def chance_typed_from_four_rounded_shares(w):
+    a, b, c, d = (w.key[name] for name in COUNTS[4:])
+    yes1, yes2, no1, no2 = (round(count / 200 + 1e-9, 2) for count in (a + b, a + c, c + d, b + d))
+    w.put(pr_e=round(yes1 * yes2 + no1 * no2, 2))
+    return {"pr_e": "typed"}
+
+
+@kind
+def nearly_right_on_any_data(w):
+    w.put(sensitivity=f"=B17/B19+(B18-{w.key['fn']})/100000")
+    return {"sensitivity": "typed"}
 
 
 @kind

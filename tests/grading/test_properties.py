@@ -71,6 +71,21 @@ def test_any_listed_mistake_is_wrong_and_named(tmp_path, template):
             assert (answers[name].verdict, mistake.feedback in answers[name].note) == ("wrong", True), (name, mistake)
 
 
+@pytest.mark.parametrize("student", [f"S{number:03}" for number in range(1, SIZE + 1)])
+def test_a_calculator_that_rounds_every_step_gives_typed_answers(lab, student):
+    def rounded(number):
+        return round(number + 1e-10, 2)
+
+    work = Work(lab[0], student)
+    a, b, c, d = (work.key[name] / 200 for name in QUESTIONS[9:13])
+    yes1, yes2, no1, no2 = map(rounded, (a + b, a + c, c + d, b + d))
+    agreed = rounded(a + d)
+    for chance in (yes1 * yes2 + no1 * no2, rounded(yes1 * yes2) + rounded((1 - yes1) * (1 - yes2))):
+        work.put(pr_a=agreed, pr_e=rounded(chance), kappa=rounded((agreed - rounded(chance)) / (1 - rounded(chance))))
+        answers = lab[1].mark(work.content()).answers
+        assert [answers[name].verdict for name in ("pr_a", "pr_e", "kappa")] == ["typed"] * 3
+
+
 def damaged(content, pick):
     parts = parts_of(content)
     name = pick.choice(sorted(parts) + ["xl/workbook.xml", "xl/worksheets/sheet1.xml"] * 5)

@@ -29,10 +29,13 @@ def distance(question: Question, value: Value, expected: Value) -> float:
     if not (isinstance(value, float) and isinstance(expected, float)):
         return inf
     direct = abs(value - expected)
-    # Read as a percentage, any proportion is close to zero.
-    if question.kind == "proportion" and abs(expected) > 2 * question.tolerance:
-        return min(direct, abs(value / 100 - expected) + FLOAT_ERROR / 10)  # The plain reading wins a tie.
-    return direct
+    if question.kind != "proportion":
+        return direct
+    percent = abs(value / 100 - expected)
+    # Read as a percentage, any proportion is close to zero. So a small one must also be within a tenth of the answer.
+    if abs(value) < 2 and value != 1 and percent > abs(expected) / 10:
+        return direct
+    return min(direct, percent + FLOAT_ERROR / 10)  # The plain reading wins a tie.
 
 
 def matches(question: Question, value: Value, expected: Value) -> bool:

@@ -8,8 +8,13 @@ from typing import Any
 
 from xladdin.engine import Calculator
 from xladdin.exercises.schema import Datum, Template, Values
-from xladdin.formulas import Call, literal, names_in, parse, render
+from xladdin.formulas import Call, calls, literal, names_in, parse, render
 from xladdin.grid import Value
+
+
+def round_half_up(value: Value, digits: int) -> Value:
+    """Halves go away from zero, as in a spreadsheet."""
+    return round(value * (1 + 1e-12), digits) if isinstance(value, float) else value
 
 
 class Model:
@@ -31,12 +36,17 @@ class Model:
         self.formulas = {name: formulas[name] for name in order if name in formulas}
         mistakes = [mistake.formula for question in template.questions for mistake in question.mistakes]
         rules = [rule.formula for rule in template.requirements if rule.formula]
-        self.compiled = {
-            text: "=" + render(parse(text), self._tally) for text in (*formulas.values(), *mistakes, *rules)
-        }
+        self.compiled = {text: self._compile(text) for text in (*formulas.values(), *mistakes, *rules)}
+        parts = ("=" + render([call]) for text in formulas.values() for call in calls(parse(text)))
+        self.summaries = [text for text in dict.fromkeys(parts) if text not in self.compiled and self.reads_rows(text)]
+        """The calls on the data inside longer formulas, such as the count on top of a fraction."""
+        self.compiled |= {text: self._compile(text) for text in self.summaries}
         self.inputs = {text: names_in(compiled) for text, compiled in self.compiled.items()}
         self._calculators: dict[str, Calculator] = {}
         self._evaluate = lru_cache(maxsize=4096)(self._calculate)
+
+    def _compile(self, formula: str) -> str:
+        return "=" + render(parse(formula), self._tally)
 
     def _tally(self, call: Call) -> str | None:
         parts = [render(argument).strip().lower() for argument in call.arguments]
@@ -94,9 +104,7 @@ class Model:
         result = dict(values)
         for name in self.formulas if names is None else names:
             value = self.evaluate(self.formulas[name], result)
-            if name in rounded and isinstance(value, float):
-                value = round(value * (1 + 1e-12), digits)  # Halves go away from zero, as in a spreadsheet.
-            result[name] = value
+            result[name] = round_half_up(value, digits) if name in rounded else value
         return result
 
     def ancestors(self, formula: str) -> set[str]:

@@ -78,6 +78,7 @@ def _near(question: Question, typed: str, expected: str) -> str:
         return f'IFERROR(TRIM({typed})={expected}&"",FALSE)'
     test = f"ABS({typed}-{expected})<={tolerance(question):.12f}"
     if question.kind == "proportion":
-        percent = f"ABS({typed}/100-{expected})<={tolerance(question):.12f}"
-        test = f"OR({test},AND(ABS({expected})>{2 * question.tolerance:.12f},{percent}))"
+        percent = f"ABS({typed}/100-{expected})"
+        plausible = f"OR(ABS({typed})>=2,{typed}=1,{percent}<=ABS({expected})/10)"
+        test = f"OR({test},AND({percent}<={tolerance(question):.12f},{plausible}))"
     return f"IFERROR({test},FALSE)"

@@ -8,6 +8,7 @@ from xladdin.exercises.model import Model
 from xladdin.exercises.schema import Values
 from xladdin.grading.attempt import Attempt
 from xladdin.grading.explaining import Explainer
+from xladdin.grading.holding import NO_ROOM
 from xladdin.grading.quirks import is_doubtful
 from xladdin.grading.recalculation import CIRCULAR, Recalculation
 from xladdin.grading.records import Verdict
@@ -18,6 +19,7 @@ _FAULTS = {
     "resource_limit_exceeded": "The formula is too heavy for the grader to compute.",
     "unsupported_expression": "The formula reads another workbook, or has a form that the grader cannot compute.",
     "parse_error": "The grader cannot read the formula.",
+    NO_ROOM: "A list that the formula reads has no room to spill on other data, so it cannot be tried.",
     CIRCULAR: "The formula refers to itself, directly or through other cells.",
 }
 

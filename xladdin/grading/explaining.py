@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from math import inf
 from typing import Literal
 
 from xladdin.exercises.answers import distance, tolerance
-from xladdin.exercises.model import Model
+from xladdin.exercises.model import Model, round_half_up
 from xladdin.exercises.schema import Question, Values
 from xladdin.formulas import names_in
 from xladdin.grading.attempt import Attempt
@@ -91,17 +92,28 @@ class Explainer:
                         yield names, own
 
     def _rounded(self, question: Question, value: Value, names: list[str], values: Values) -> Iterator[float]:
-        """How far the value is from the results of rounding one step, the steps of one level, or all of them."""
-        model, steps = self._model, names[:-1]
-        levels: dict[str, int] = {}
-        for name in steps:
-            levels[name] = 1 + max((levels.get(other, 0) for other in names_in(model.formulas[name])), default=0)
-        choices = {
-            frozenset(steps),
-            frozenset(steps).intersection(model.questions),
-            *(frozenset([name]) for name in steps),
+        """How far the value is from the results of rounding one step, the steps at one depth, or all from there on."""
+        model = self._model
+        exact = model.solve(values, names)
+        result = exact[question.id]
+        if (
+            not isinstance(result, float)
+            or distance(question, value, result) > 20 * question.tolerance + abs(result) / 3
+        ):
+            return
+        depths = {question.id: 0}
+        for name in reversed(names):
+            for other in names_in(model.formulas[name]):
+                if other in model.steps or other in model.questions:
+                    depths[other] = max(depths.get(other, 0), depths[name] + 1)
+        depths = {
+            name: depth for name, depth in depths.items() if depth and round_half_up(exact[name], 0) != exact[name]
         }
-        choices |= {frozenset(name for name in steps if levels[name] == level) for level in levels.values()}
-        for rounded in filter(None, choices):
-            for digits in (fewest_decimals(question), fewest_decimals(question) + 1):
-                yield distance(question, value, model.solve(values, names, rounded, digits)[question.id])
+        choices = {frozenset(), frozenset(depths.keys() & model.questions), *(frozenset([name]) for name in depths)}
+        for depth in set(depths.values()):
+            choices |= {frozenset(name for name in depths if depth <= depths[name] <= last) for last in (depth, inf)}
+        for chosen, digits in product(choices, (fewest_decimals(question), fewest_decimals(question) + 1)):
+            start = exact | {name: round_half_up(exact[name], digits) for name in chosen}
+            rest = [name for name in names if name not in chosen]
+            for later in ((), rest[:-1]):
+                yield distance(question, value, model.solve(start, rest, later, digits)[question.id])

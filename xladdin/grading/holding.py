@@ -1,16 +1,21 @@
 """Whether a formula holds: whether it still gives the right answer when the data and the other answers change."""
 
+import re
 from collections.abc import Collection, Mapping
 from graphlib import CycleError, TopologicalSorter
 from math import ceil, log10
 
-from xladdin.exercises.answers import matches
+from xladdin.exercises.answers import distance, tolerance
 from xladdin.exercises.schema import Question, Values
 from xladdin.formulas import Call, parse, render
 from xladdin.grading.attempt import Attempt
 from xladdin.grading.recalculation import Recalculation
 from xladdin.grading.typed import read_answer
-from xladdin.grid import Unavailable, Value
+from xladdin.grid import Error, Unavailable, Value
+
+NO_ROOM = "no room to spill"
+_SPILL = Error("#SPILL!")
+_ROUNDS = re.compile(r"ROUND|TRUNC|INT\(|FLOOR|CEILING|QUOTIENT|TEXT|FIXED|DOLLAR|LEFT|MID", re.IGNORECASE)
 
 
 class Trial:
@@ -19,6 +24,12 @@ class Trial:
     def __init__(self, work: Recalculation, attempts: Mapping[str, Attempt]) -> None:
         self._work, self._attempts = work, attempts
         self.unavailable: dict[str, Unavailable] = {}
+        self._errors = {
+            name: distance(attempt.question, attempt.value, attempt.expected)
+            for name, attempt in attempts.items()
+            if attempt.right
+        }
+        """How far each formula is from the right answer on the issued data, which is the first that it is tried on."""
 
     def followers(self, names: Collection[str], case: Values) -> set[str]:
         """Those that give the case's answer, as they stand or with the case's values in the answers that they read."""
@@ -37,9 +48,16 @@ class Trial:
     def _follows(self, name: str, case: Values) -> bool:
         attempt = self._attempts[name]
         value = self._work.value(attempt.cell)
-        if isinstance(value, Unavailable):
-            self.unavailable[name] = value
-        return matches(attempt.question, read_answer(attempt.question, value, case[name]), case[name])
+        error = distance(attempt.question, read_answer(attempt.question, value, case[name]), case[name])
+        if error > tolerance(attempt.question):
+            if isinstance(value, Unavailable):
+                self.unavailable[name] = value
+            elif any(self._work.value(cell) == _SPILL for cell in attempt.trace.formulas & self._work.spilling):
+                self.unavailable[name] = Unavailable(NO_ROOM)
+            return False
+        # The tolerance is for rounding. A formula that is exact on one set of data has to be exact on the others.
+        allowed = 10 * self._errors.setdefault(name, error) + 1e-9 * max(1, abs(case[name]))
+        return error <= allowed or any(_ROUNDS.search(self._work.stored(cell)[0]) for cell in attempt.trace.formulas)
 
     def _follows_pinned(self, name: str, case: Values, pinned: dict[str, Value]) -> bool:
         attempt = self._attempts[name]

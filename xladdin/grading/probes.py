@@ -17,16 +17,21 @@ class Probes:
 
     def __init__(self, model: Model, seed: str) -> None:
         self._model = model
-        self._pool = list(islice(variations(model, f"{seed}/probes"), _POOL))
+        # A zero hides whatever it is multiplied or divided by.
+        cases = islice(variations(model, f"{seed}/probes"), 2 * _POOL)
+        self._pool = sorted(cases, key=lambda case: self._facts_of(case).count(0))[:_POOL]
         self._facts = [self._facts_of(case) for case in self._pool]
         self._margins = [_MARGIN * (max(values) - min(values)) for values in zip(*self._facts, strict=True)]
 
     def _facts_of(self, case: Values) -> list[float]:
         """Every number that a student might have typed into a formula."""
         model = self._model
-        names = (*model.formulas, *(given.id for given in model.template.givens))
-        facts = [value if isinstance(value := case[name], float) else 0.0 for name in names]
-        return facts + [case[c.name].count(value) for c in model.template.shown_columns for value in c.values]
+        values = [case[name] for name in (*model.formulas, *(given.id for given in model.template.givens))]
+        if model.summaries:
+            tallied = model.with_tallies(case)
+            values += [model.evaluate(formula, tallied) for formula in model.summaries]
+        facts = [value if isinstance(value, float) else 0.0 for value in values]
+        return facts + [case[c.name].count(value) for c in model.columns.values() for value in c.values]
 
     def for_student(self, issued: Values) -> list[Values]:
         """At least two cases, and enough of them that each fact is far from the student's in one."""

@@ -29,7 +29,7 @@ class Recalculation:
     def __init__(self, opened: Opened) -> None:
         self.book, self._pivots = opened.book, opened.pivots
         found = self.book.formula_cells()
-        self.computed = {cell: array for cell, (array, _) in found.items()}
+        self.computed = {cell: computed.array for cell, computed in found.items()}
         """Each cell that a formula fills, and the array that it belongs to."""
         self.frozen: dict[Cell, Unavailable] = {}
         """Formulas that cannot be computed. Their cells hold the values that were saved with them."""
@@ -40,11 +40,18 @@ class Recalculation:
         self._calls: AddinCalls | None = None
         self._taken_over: set[Cell] = set()
         self._settled = -1
-        stuck = [cell for cell, (_, unavailable) in found.items() if unavailable and cell == self.anchor(cell)]
+        anchors = {cell: computed for cell, computed in found.items() if cell == self.anchor(cell)}
+        stuck = [cell for cell, computed in anchors.items() if computed.unavailable]
+        self.spilling = {cell for cell, computed in anchors.items() if computed.spills}
         # The engine does not say how far a formula spills when it cannot compute it.
         for area in opened.arrays:
-            if found.get(area.first) == (None, True):
+            if area.first in anchors and not anchors[area.first].array:
                 self.computed |= dict.fromkeys(area.cells(), area)
+        for cell in (*stuck, *self.spilling):
+            for member in self._extent(cell).cells():
+                self.stored(member)
+        for cell in self.spilling:
+            self._enter(cell, self.stored(cell)[0])
         self._repair(stuck)
 
     def anchor(self, cell: Cell) -> Cell:
@@ -70,9 +77,6 @@ class Recalculation:
 
     def _repair(self, cells: list[Cell]) -> None:
         """Give a value to each formula that the engine gave up on, so that the cells after it can still be marked."""
-        for cell in cells:
-            for member in self._extent(cell).cells():
-                self.stored(member)
         if cells:
             from xladdin.grading.addin_calls import AddinCalls
 
@@ -190,14 +194,16 @@ class Recalculation:
         return f"=INDEX(({formula[1:]}),1,1)" if array and array.first == array.last else formula
 
     def _enter(self, cell: Cell, formula: str) -> None:
-        area, formula = self._extent(cell), self._replayable(cell, formula)
+        area = self._extent(cell)
         if area.first != area.last:
             self.book.write(cell, [[None] * area.width] * area.height)
         if self._calls and cell in self._taken_over:
-            self._calls.put(cell, formula, self.computed[cell])
+            self._calls.put(cell, self._replayable(cell, formula), self.computed[cell])
             self._settled = -1
+        elif cell in self.spilling:
+            self.book.set_spilling_formula(cell, formula)
         else:
-            self.book.set_formula(cell, formula, self.computed[cell])
+            self.book.set_formula(cell, self._replayable(cell, formula), self.computed[cell])
 
 
 def _among(area: Area, cells: Collection[Cell]) -> list[Cell]:

@@ -7,20 +7,24 @@ from dataclasses import dataclass
 from xladdin.exercises.answers import matches, plain, tolerance
 from xladdin.exercises.schema import Question
 from xladdin.grid import Value
+from xladdin.tabular import number_readings, tidy
 
-_SIGNS = str.maketrans("٫،٪−–", ".,%--", "٬\u200e\u200f\u061c")
-_NUMBER = re.compile(r"=?(%?)([+-]?(?:\d{1,20}(?:[.,]\d{0,20})?|[.,]\d{1,20}))(?:/([1-9]\d{0,20}))?(%?)")
+_SIGNS = str.maketrans("،٪–", ",%-", "٬")
+_LONGEST = 60
 
 
 def _bare(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())
+    return tidy(unicodedata.normalize("NFKC", text)).translate(_SIGNS).replace(" ", "")
 
 
-def read_number(text: str) -> float | None:
-    if not (found := _NUMBER.fullmatch(_bare(text))):
-        return None
-    before, digits, denominator, after = found.groups()
-    return float(digits.replace(",", ".")) / float(denominator or 1) / (100 if before or after else 1)
+def read_numbers(text: str) -> list[float]:
+    """The numbers that a text can stand for. 1,250 has two, and the one with a decimal comma comes first."""
+    text = _bare(text).removeprefix("=")
+    parts = re.split("[/:]", text[1:] + "%" if text.startswith("%") else text)  # Arabic puts the sign first.
+    if len(text) > _LONGEST or len(parts) > 2:
+        return []
+    tops, bottoms = (number_readings(part).values() for part in (*parts, "1")[:2])
+    return sorted({top / bottom for top in tops for bottom in bottoms if bottom}, key=abs)
 
 
 def _choice(question: Question, text: str) -> str:
@@ -35,18 +39,15 @@ def _choice(question: Question, text: str) -> str:
 
 
 def read_answer(question: Question, value: Value, expected: Value) -> Value:
-    """The number that a text stands for. 1,250 is read with a decimal comma unless only 1250 is right."""
+    """What a text stands for. Of two readings, the student gets the right one."""
     if not isinstance(value, str):
         return value
-    if not (text := _bare(value)):
+    if not _bare(value):
         return None
     if question.kind == "choice":
         return _choice(question, value)
-    if (number := read_number(text)) is None:
-        return value
-    if re.fullmatch(r"\d{1,3},\d{3}", text) and matches(question, whole := float(text.replace(",", "")), expected):
-        return whole
-    return number
+    numbers = read_numbers(value)
+    return next((number for number in numbers if matches(question, number, expected)), numbers[0] if numbers else value)
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,6 +54,8 @@ class Judge:
             name: ruling for name, attempt in self._attempts.items() if (ruling := self._at_sight(attempt))
         }
         self._assume_the_best()
+        self._accepted = {name for name, attempt in self._attempts.items() if attempt.right}
+        """The answers whose value is right, or right but for rounding on the way."""
         values = {name: attempt.value for name, attempt in self._attempts.items()}
         self._explainer = Explainer(model, issued, self._attempts, values)
 
@@ -100,7 +102,7 @@ class Judge:
                     "review", note="The answer's cell cannot be found: its name and its label are gone."
                 )
                 continue
-            verdict, note = self._rulings.get(name) or self._verdict(attempt, name in holding, found)
+            verdict, note = self._rulings.get(name) or self._verdict(attempt, name in holding)
             losing = verdict == "blank" or (verdict in ("typed", "wrong") and name not in self._rulings)
             if losing and (doubt := doubts.about(attempt)):
                 verdict, note = "review", doubt
@@ -140,12 +142,12 @@ class Judge:
         rows = len(self._data.slots)
         return any(rows / 2 < len(read) < rows for read in self._data.rows_read(attempt.trace.areas))
 
-    def _verdict(self, attempt: Attempt, holds: bool, earlier: Mapping[str, Answer]) -> Ruling:
+    def _verdict(self, attempt: Attempt, holds: bool) -> Ruling:
         if holds:
-            sound = all(
-                self._attempts[n].right or (n in earlier and earlier[n].verdict == "correct") for n in attempt.reads
-            )
-            return "correct" if attempt.right or sound else "follow_through", ""
+            if not (attempt.right or self._accepted.issuperset(attempt.reads)):
+                return "follow_through", ""
+            self._accepted.add(attempt.question.id)
+            return "correct", ""
         if isinstance(attempt.value, Error) or attempt.value is None:
             return "wrong", self._missing_input(attempt) or error_note(attempt.value)
         account, feedback = (
@@ -153,6 +155,8 @@ class Judge:
         )
         if account == "wrong":
             return "wrong", self._missing_input(attempt) or feedback or (_SLIPPED if self._slipped(attempt) else "")
+        if account == "rounded":
+            self._accepted.add(attempt.question.id)
         if attempt.question.kind == "choice":
             return "follow_through", ""
         if not attempt.trace.areas:
