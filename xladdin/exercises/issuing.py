@@ -66,7 +66,7 @@ def make(template: str, roster: Roster | None, folder: Path, seed: str | None = 
             made.restored += number < known
     if assignment.issued:
         delivery = hand_out(assignment.roster, contents, file_stem(assignment.name))
-        extras |= delivery.files
+        extras = delivery.files | extras  # The key, which Excel may hold open, goes last.
         made.advice = delivery.advice
     for name, content in extras.items():
         if not (folder / name).exists() or (folder / name).read_bytes() != content:
