@@ -18,6 +18,6 @@ if __name__ == "__main__":
     for group in sys.argv[1:] or GROUPS[:3]:
         for work, baseline, ours, theirs, goal in importlib.import_module(f"benchmarks.{group}").measure():
             print(
-                f"| {work} | {_time(ours)} | {baseline} | {_time(theirs)} | {theirs / ours:.2f} | {goal or ''} |",
+                f"| {work} | {_time(ours)} | {baseline} | {_time(theirs)} | {theirs / ours:.2g} | {goal or ''} |",
                 flush=True,
             )
