@@ -4,13 +4,15 @@ It runs as a process of its own, since it must import xlwings as if on Windows. 
 add-in gives to Python, so `xlwings.serve` runs too, and hands over the object that it would register with COM.
 """
 
-import asyncio  # noqa: F401  (This and numpy must see the true platform.)
+import asyncio  # noqa: F401  (Unused imports are of modules that must see the true platform.)
 import ctypes
 import datetime
 import os
 import pickle
 import sys
+import tempfile  # noqa: F401
 import types
+import uuid  # noqa: F401
 from unittest.mock import MagicMock, patch
 
 import numpy  # noqa: F401

@@ -8,13 +8,13 @@ import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.classroom import Work, answers_of, new_class, parts_of, table, total_of, zip_of
-from tests.conftest import needed
 from xladdin.exercises.issuing import make, numbered_roster
 from xladdin.grading import workers
 from xladdin.grading.commands import grade
 from xladdin.grading.records import Marking
 from xladdin.lms import Roster, Student
 
+FOREIGN = "XLADDIN_FOREIGN_WORKBOOKS"
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
@@ -54,6 +54,7 @@ def test_each_unreadable_file_gets_its_reason_and_the_rest_are_marked(lab, tmp_p
             "review",
             "50,000 formulas",
         ),
+        "broken.xls": (OLE + bytes(504) + bytes.fromhex("0908100000060500"), "review", "cut short"),
         "broken.zip": (zip_of({"a.xlsx": good})[:900], "review", "damaged"),
         "=whatever it is called": (good, "graded", ""),
     }
@@ -65,9 +66,10 @@ def test_each_unreadable_file_gets_its_reason_and_the_rest_are_marked(lab, tmp_p
     assert {row["verdict"] for row in answers_of(lab, "S002").values()} == {"missing"}
 
 
+@pytest.mark.skipif(FOREIGN not in os.environ, reason=f"{FOREIGN} names no folder; .ci/run sets it")
 def test_workbooks_from_other_projects_are_set_aside(lab):
-    folder = Path(os.environ.get("XLADDIN_FOREIGN_WORKBOOKS", "no such folder"))
-    books = needed(sorted(folder.glob("*.xlsx")), "The folder that XLADDIN_FOREIGN_WORKBOOKS names")
+    books = sorted(Path(os.environ[FOREIGN]).glob("*.xlsx"))
+    assert books
     grade(lab, books)
     reasons = {row["file"]: row["reason"] for row in table(lab, "files.csv")}
     assert len(reasons) == len(books)

@@ -48,7 +48,7 @@ def convert(files: Sequence[Path]) -> dict[Path, Path]:
         (profile / "user").mkdir(parents=True)
         (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, encoding="utf-8")
         command = [str(soffice), f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "xlsx"]
-        batch = waiting[:200]  # Some builds stop without a word after about 250 files.
+        batch = waiting[:200]  # Keeps the command line short.
         if _run([*command, *(file.name for file in batch)], profile.parent):
             waiting = waiting[len(batch) :]
         else:

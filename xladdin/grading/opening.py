@@ -20,6 +20,8 @@ TOO_LARGE = (
 )
 DAMAGED = "The workbook is damaged. If Excel can open it, save a copy and grade that; otherwise ask for it again."
 _OLE = b"\xd0\xcf\x11\xe0"
+_XLS_START = bytes.fromhex("0908100000060500")  # An .xls names its parts at the end, which may be lost.
+_CUT_SHORT = "The file is cut short or damaged. Ask for it again."
 _PICTURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"RIFF", b"II*\0", b"MM\0*")
 _SMALL_PART = 2_000_000
 _ARRAY = re.compile(rb'<(?:\w+:)?f (?=[^>]{0,200}t="array")[^>]{0,200}ref="([A-Z]+\d+(?::[A-Z]+\d+)?)"')
@@ -61,6 +63,8 @@ def open_archive(content: bytes) -> zipfile.ZipFile:
         raise UnreadableError("The file is empty. Ask for it again.")
     if content.startswith(_OLE) and _encrypted(content):
         raise UnreadableError("It is password-protected. Ask for it without the password.")
+    if content.startswith(_OLE) and _XLS_START in content:
+        raise UnreadableError(_CUT_SHORT)
     if not content.startswith(b"PK"):
         picture = content.startswith(_PICTURES) or content[4:8] == b"ftyp"
         kind = "a PDF" if content.startswith(b"%PDF") else "a photo" if picture else "some other kind of file"
@@ -68,7 +72,7 @@ def open_archive(content: bytes) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except ZIP_ERRORS:
-        raise UnreadableError("The file is cut short or damaged. Ask for it again.") from None
+        raise UnreadableError(_CUT_SHORT) from None
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise UnreadableError(TOO_LARGE)
     return archive

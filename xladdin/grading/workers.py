@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -64,7 +64,7 @@ def mark_all(
 ) -> Iterator[tuple[Tag, Marking]]:
     """Each file's marking, in order. Only a few files are in memory at a time."""
     workers = min(os.cpu_count() or 1, _MAX_WORKERS, 1 + expected // _FILES_FOR_A_WORKER)
-    pool = ProcessPool(workers, context=multiprocessing.get_context("spawn"))
+    pool = ProcessPool(workers, context=cast(Any, multiprocessing.get_context("spawn")))
     ahead: deque[tuple[Tag, Future[Marking], int]] = deque()
     try:
         for tag, content in files:
