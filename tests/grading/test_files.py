@@ -118,6 +118,20 @@ def test_a_file_that_is_mended_in_place_leaves_no_trace_of_the_broken_one(lab):
     assert [row["status"] for row in table(lab, "files.csv")] == ["graded"]
 
 
+def test_a_download_with_nothing_but_debris_does_not_block_the_next(lab):
+    assert hand_in(lab, {"early.zip": zip_of({"__MACOSX/._a.xlsx": b""})}) == {}
+    hand_in(lab, {"a.xlsx": Work(lab, "S001").content()}, "late")
+    assert total_of(lab, "S001") == 17
+
+
+def test_an_unknown_students_file_is_marked_once_they_are_enrolled(lab, tmp_path):
+    files = {"a.xlsx": Work(new_class(tmp_path / "larger", 7), "S007").content()}
+    assert hand_in(lab, files)["a.xlsx"]["status"] == "review"
+    new_class(lab, 7)
+    hand_in(lab, files)
+    assert total_of(lab, "S007") == 17
+
+
 def test_disagreeing_identities_go_to_review_and_earn_nothing(lab):
     files = hand_in(
         lab,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from xladdin.errors import UserError
 from xladdin.exercises.assignment import Assignment, load_assignment
 from xladdin.grading.batch import add_batch
-from xladdin.grading.records import FOLDER, Ledger
+from xladdin.grading.records import FOLDER, LEDGER, Ledger
 from xladdin.lms import Roster
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _load(folder: Path, marked: bool) -> tuple[Assignment, Ledger]:
     assignment, ledger = load_assignment(folder), Ledger.load(folder)
     if not assignment.issued:
         raise UserError(f"{folder} has no students yet. Run `xladdin make` with --roster or --count first.")
-    if not ledger.entries and (folder / "results" / "answers.csv").exists():
+    if not (folder / LEDGER).exists() and (folder / "results" / "answers.csv").exists():
         raise UserError(
             f"{folder / FOLDER} is gone, and with it the earlier marks. Put it back from a backup, or delete"
             f" {folder / 'results'} and grade every batch again."

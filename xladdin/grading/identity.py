@@ -38,6 +38,7 @@ class Identities:
         visible, original = self._ids.find(shown) or "", self._ids.find(hidden) or ""
         if not (visible or original):
             name = shown or hidden or "no id"
+            marking.retry = True  # They may be enrolled later.
             raise UnreadableError(f"It names an unknown student ({name}). Correct the id in it and grade it again.")
         marking.claimed, marking.owner = visible or original, original or visible
         if shown and hidden and visible != original:

@@ -11,6 +11,7 @@ from xladdin.lms.model import Sender
 
 Verdict = Literal["correct", "follow_through", "typed", "wrong", "blank", "missing", "review"]
 FOLDER = "marking"
+LEDGER = f"{FOLDER}/files.json"
 
 
 class Answer(msgspec.Struct, omit_defaults=True):
@@ -62,8 +63,8 @@ class Ledger(msgspec.Struct):
 
     @classmethod
     def load(cls, folder: Path) -> "Ledger":
-        path = folder / FOLDER / "files.json"
+        path = folder / LEDGER
         return read_stored(path, cls) if path.exists() else cls()
 
     def save(self, folder: Path) -> None:
-        write_atomic(folder / FOLDER / "files.json", msgspec.json.encode(self))
+        write_atomic(folder / LEDGER, msgspec.json.encode(self))
