@@ -22,6 +22,19 @@ def write_atomic(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def write_if_changed(path: Path, content: bytes) -> None:
+    """Leave a file alone when it is right already, so that it does not matter if it is open."""
+    if read_if_there(path) != content:
+        write_atomic(path, content)
+
+
 def file_stem(text: str) -> str:
     """A name that every system accepts for a file. Different texts give different names."""
     return _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), text)

@@ -54,7 +54,7 @@ def independent_names(model: Model) -> list[set[str]]:
     ties += [{given.id} for given in template.givens]
     ties += [{name, *model.ancestors(formula)} for name, formula in model.formulas.items()]
     ties += [{q.id, *model.ancestors(mistake.formula)} for q in template.questions for mistake in q.mistakes]
-    ties += [model.ancestors(rule.formula or "+".join(rule.apart)) for rule in template.requirements]
+    ties += [model.ancestors(rule.reads) for rule in template.requirements]
     groups: list[set[str]] = []
     for tie in filter(None, ties):
         groups = [group for group in groups if not group & tie] + [tie.union(*(g for g in groups if g & tie))]
@@ -70,11 +70,7 @@ class Piece:
         self.samplers = [Sampler(data) for data in template.data if data.columns[0].name in names]
         self.givens = [given for given in template.givens if given.id in names and not given.formula]
         self.questions = [question for question in template.questions if question.id in names]
-        self.rules = [
-            rule
-            for rule in template.requirements
-            if model.ancestors(rule.formula or "+".join(rule.apart)) <= set(names)
-        ]
+        self.rules = [rule for rule in template.requirements if model.ancestors(rule.reads) <= set(names)]
         self.fixed = all(sampler.fixed for sampler in self.samplers) and not any(g.between for g in self.givens)
         self.quantities = [name for name in model.formulas if name in names]
         self.formulas = {name: model.formulas[name] for name in self.quantities}
@@ -116,17 +112,17 @@ class Piece:
             each = max(1, self.lanes // len(waiting))
             tries += each
             owners = [stream for stream in waiting for _ in range(each)]
-            for stream, case in zip(owners, self.candidates([waiting[stream] for stream in owners]), strict=True):
+            for stream, case in zip(owners, self._candidates([waiting[stream] for stream in owners]), strict=True):
                 if stream not in waiting:
                     continue
-                if problem := self.fault(case):
+                if problem := self._fault(case):
                     failures[problem] += 1
                 else:
                     found[stream] = self._finish(case, Random(f"{stream}/{self.name}/rows"))
                     del waiting[stream]
         return [found[stream] for stream in streams]
 
-    def candidates(self, randoms: Sequence[Random]) -> list[Values]:
+    def _candidates(self, randoms: Sequence[Random]) -> list[Values]:
         """One draw for each generator, with the value of every formula. Mistakes go under their formula's text."""
         cases = [self._inputs(random) for random in randoms]
         if self.formulas:
@@ -152,7 +148,7 @@ class Piece:
             values |= {column.name: rows[column.name] for column in sampler.data.columns}
         return values
 
-    def fault(self, case: Values) -> str | None:
+    def _fault(self, case: Values) -> str | None:
         """Why a draw will not do, if it will not."""
         for name in self.formulas:
             if type(case[name]) is Unavailable:

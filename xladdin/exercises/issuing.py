@@ -18,7 +18,7 @@ from xladdin.exercises.model import Model
 from xladdin.exercises.schema import Values
 from xladdin.exercises.template import load_template, template_path
 from xladdin.exercises.variations import variations
-from xladdin.files import file_stem, write_atomic
+from xladdin.files import file_stem, write_atomic, write_if_changed
 from xladdin.lms import hand_out
 from xladdin.lms.model import Roster, Student
 
@@ -69,8 +69,7 @@ def make(template: str, roster: Roster | None, folder: Path, seed: str | None = 
         extras = delivery.files | extras  # The key, which Excel may hold open, goes last.
         made.advice = delivery.advice
     for name, content in extras.items():
-        if not (folder / name).exists() or (folder / name).read_bytes() != content:
-            write_atomic(folder / name, content)
+        write_if_changed(folder / name, content)
     return made
 
 

@@ -118,6 +118,11 @@ class Requirement(Entry, frozen=True, kw_only=True):
     apart: tuple[Name, ...] = ()
     by: Positive = 0.02
 
+    @property
+    def reads(self) -> str:
+        """A formula over every name that it depends on."""
+        return self.formula or "+".join(self.apart)
+
 
 class Template(Entry, frozen=True, kw_only=True):
     title: Text

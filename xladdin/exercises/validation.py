@@ -110,7 +110,7 @@ def _name_faults(template: Template) -> Iterator[str]:
         for number, mistake in enumerate(question.mistakes, 1):
             fields.append((f"question {question.id}, mistake {number}", mistake.formula, shown))
     for rule in template.requirements:
-        fields.append((f"require {rule.name}", rule.formula or "+".join(rule.apart), set(names)))
+        fields.append((f"require {rule.name}", rule.reads, set(names)))
     for field, formula, allowed in fields:
         parts = tokens(formula or "")
         if sum(part.endswith("(") for part in parts) != parts.count(")"):

@@ -33,11 +33,11 @@ def variations(model: Model, seed: str) -> Iterator[Values]:
 def _moved_givens(model: Model, alone: set[str], random: Random) -> Values:
     """Other values for fixed givens that are data. Those in a table with totals keep its grand total."""
     fixed = {given.id: given.value for given in model.template.givens if given.value is not None}
-    moved: Values = {
-        name: float(ceil(value * factor)) if value.is_integer() else value * factor
-        for name, value in fixed.items()
-        if name in alone and (factor := random.uniform(0.4, 0.9))
-    }
+    moved: Values = {}
+    for name, value in fixed.items():
+        if name in alone:
+            scaled = value * random.uniform(0.4, 0.9)
+            moved[name] = float(ceil(scaled)) if value.is_integer() else scaled
     for table in model.template.tables:
         names = [name for row in table.cells for name in row]
         if table.totals and all(name in fixed and fixed[name].is_integer() for name in names):

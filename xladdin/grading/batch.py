@@ -18,8 +18,8 @@ from xladdin.grading.workers import mark_all
 from xladdin.lms import sender_of
 
 
-def add_batch(ledger: Ledger, folder: Path, paths: Sequence[Path]) -> int:
-    """Mark the files that are new or have changed, and return how many files there were."""
+def add_batch(ledger: Ledger, folder: Path, paths: Sequence[Path]) -> None:
+    """Mark the files that are new or have changed."""
     files = find_files(paths, folder)
     if not files:
         raise UserError(f"There are no files in {paths[0]}. Give the submissions: files, folders or zips.")
@@ -33,7 +33,6 @@ def add_batch(ledger: Ledger, folder: Path, paths: Sequence[Path]) -> int:
             entry.marking, entry.version = marking, __version__
             bar.update()
     batch.finish()
-    return len(batch.seen)
 
 
 class _Batch:
@@ -42,7 +41,7 @@ class _Batch:
         self._known = {entry.key: entry for entry in ledger.entries}
         self._number = 1 + max((entry.batch for entry in ledger.entries), default=0)
         self._latest = {entry.origin: entry for entry in sorted(ledger.entries, key=lambda entry: entry.batch)}
-        self.seen: dict[str, Entry] = {}
+        self._seen: dict[str, Entry] = {}
 
     def unmarked(
         self, files: Sequence[tuple[Path, str]], scratch: Path, skip: Callable[[], object]
@@ -60,7 +59,7 @@ class _Batch:
             if self._latest.get(file.origin, entry) is not entry:
                 entry.batch = self._number
             entry.label, entry.origin, entry.sender = file.label, file.origin, sender
-            self.seen[key] = entry
+            self._seen[key] = entry
             if file.problem:
                 entry.marking = Marking(file.problem)
             if file.problem or (entry.version == __version__ and not entry.marking.retry):
@@ -77,11 +76,11 @@ class _Batch:
 
     def finish(self) -> None:
         """Forget a file that could not be marked once it has been mended in its place."""
-        origins = {entry.origin for entry in self.seen.values()}
+        origins = {entry.origin for entry in self._seen.values()}
         origins |= {origin[: place + 4] for origin in origins if (place := origin.lower().find(".zip/")) >= 0}
         kept = {
             key: entry
             for key, entry in self._known.items()
             if not (entry.origin in origins and (entry.marking.problem or entry.marking.doubt))
         }
-        self._ledger.entries = list((kept | self.seen).values())
+        self._ledger.entries = list((kept | self._seen).values())

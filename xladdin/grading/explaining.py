@@ -41,7 +41,8 @@ class Explainer:
     def explain(self, question: Question, value: Value) -> tuple[Account, str]:
         """The closest account of a value, and for a recognised mistake its feedback."""
         accounts: list[tuple[float, Account, str]] = [(inf, "wrong", "")]
-        for names, own in self._follow_through(question):
+        routes = list(self._follow_through(question))
+        for names, own in routes:
             accounts.append((distance(question, value, self._model.solve(own, names)[question.id]), "follows", ""))
         if min(accounts)[0] <= tolerance(question):
             return "follows", ""
@@ -53,7 +54,7 @@ class Explainer:
             accounts += [
                 (gap, "rounded", "") for gap in self._rounded(question, value, self._chains(question)[-1][0], self._key)
             ]
-            for names, own in self._follow_through(question):
+            for names, own in routes:
                 accounts += [(gap, "follows", "") for gap in self._rounded(question, value, names, own)]
         least, account, _ = min(accounts, key=lambda found: found[0])
         # Two mistakes can give one value, and then either may be the student's.

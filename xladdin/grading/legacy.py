@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xladdin.engine import Book
-from xladdin.grading.opening import DAMAGED, Opened, UnreadableError, open_archive
+from xladdin.grading.opening import DAMAGED, PASSWORD, Opened, UnreadableError, open_archive
 from xladdin.grid import Value
 from xladdin.office import find_soffice
 
@@ -95,7 +95,7 @@ def open_values(content: bytes) -> Opened:
             for name in workbook.sheet_names
         }
     except python_calamine.PasswordError:
-        raise UnreadableError("It is password-protected. Ask for it without the password.") from None
+        raise UnreadableError(PASSWORD) from None
     except python_calamine.CalamineError:
         raise UnreadableError(DAMAGED) from None
     return Opened(

@@ -19,6 +19,7 @@ TOO_LARGE = (
     " Mark it by hand, or ask for it without the extra cells."
 )
 DAMAGED = "The workbook is damaged. If Excel can open it, save a copy and grade that; otherwise ask for it again."
+PASSWORD = "It is password-protected. Ask for it without the password."
 _OLE = b"\xd0\xcf\x11\xe0"
 _XLS_START = bytes.fromhex("0908100000060500")  # An .xls names its parts at the end, which may be lost.
 _CUT_SHORT = "The file is cut short or damaged. Ask for it again."
@@ -62,7 +63,7 @@ def open_archive(content: bytes) -> zipfile.ZipFile:
     if not content:
         raise UnreadableError("The file is empty. Ask for it again.")
     if content.startswith(_OLE) and _encrypted(content):
-        raise UnreadableError("It is password-protected. Ask for it without the password.")
+        raise UnreadableError(PASSWORD)
     if content.startswith(_OLE) and _XLS_START in content:
         raise UnreadableError(_CUT_SHORT)
     if not content.startswith(b"PK"):

@@ -6,19 +6,12 @@ from datetime import datetime
 from pathlib import Path
 
 from xladdin.errors import UserError
-from xladdin.files import write_atomic
+from xladdin.files import read_if_there, write_atomic, write_if_changed
 from xladdin.grading.decisions import Decisions
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def read_if_there(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return None
 
 
 class Outputs:
@@ -28,14 +21,11 @@ class Outputs:
         self._folder, self._decisions = folder, decisions
         self.locked: list[str] = []
 
-    def write(self, name: str, content: bytes) -> bool:
+    def write(self, name: str, content: bytes) -> None:
         try:
-            if read_if_there(self._folder / name) != content:
-                write_atomic(self._folder / name, content)
+            write_if_changed(self._folder / name, content)
         except (UserError, PermissionError):
             self.locked.append(name)
-            return False
-        return True
 
     def write_editable(self, name: str, content: bytes, copies: str) -> Path | None:
         """Write a workbook that people edit. One that was edited is first copied to the folder `copies`."""

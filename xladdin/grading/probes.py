@@ -19,8 +19,8 @@ class Probes:
         self._model = model
         # A zero hides whatever it is multiplied or divided by.
         cases = islice(variations(model, f"{seed}/probes"), 2 * _POOL)
-        self._pool = sorted(cases, key=lambda case: self._facts_of(case).count(0))[:_POOL]
-        self._facts = [self._facts_of(case) for case in self._pool]
+        kept = sorted(((case, self._facts_of(case)) for case in cases), key=lambda pair: pair[1].count(0))[:_POOL]
+        self._pool, self._facts = [case for case, _ in kept], [facts for _, facts in kept]
         self._margins = [_MARGIN * (max(values) - min(values)) for values in zip(*self._facts, strict=True)]
 
     def _facts_of(self, case: Values) -> list[float]:

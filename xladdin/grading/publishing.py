@@ -7,13 +7,13 @@ from pathlib import Path
 from xladdin.errors import UserError
 from xladdin.exercises.assignment import Assignment
 from xladdin.exercises.model import Model
-from xladdin.files import file_stem, write_atomic
+from xladdin.files import file_stem, read_if_there, write_atomic
 from xladdin.grading import review
 from xladdin.grading.decisions import Decisions
 from xladdin.grading.feedback import feedback_page
 from xladdin.grading.gradebook import answers_csv, files_csv, gradebook
 from xladdin.grading.marks import Result, results
-from xladdin.grading.outputs import Outputs, read_if_there
+from xladdin.grading.outputs import Outputs
 from xladdin.grading.records import FOLDER, Ledger
 from xladdin.grading.report import report_page
 from xladdin.grading.review_reading import read_review
@@ -39,15 +39,14 @@ class Graded:
         return Counter(result.status for result in self.results)
 
 
-def _decisions(folder: Path, assignment: Assignment) -> tuple[Decisions, bytes | None]:
+def _decisions(folder: Path, assignment: Assignment, stored: Decisions) -> tuple[Decisions, bytes | None]:
     try:
         content = read_if_there(folder / review.FILE_NAME)
     except PermissionError:
         raise UserError(
             f"Cannot read {folder / review.FILE_NAME}. Close it in Excel and run the command again."
         ) from None
-    decisions = Decisions.load(folder)
-    return decisions if content is None else read_review(content, assignment, decisions), content
+    return stored if content is None else read_review(content, assignment, stored), content
 
 
 def _graded(assignment: Assignment, ledger: Ledger, decisions: Decisions) -> Graded:
@@ -61,18 +60,19 @@ def _graded(assignment: Assignment, ledger: Ledger, decisions: Decisions) -> Gra
 
 
 def write_report(folder: Path, assignment: Assignment, ledger: Ledger) -> Path:
-    graded = _graded(assignment, ledger, _decisions(folder, assignment)[0])
+    graded = _graded(assignment, ledger, _decisions(folder, assignment, Decisions.load(folder))[0])
     write_atomic(folder / REPORT, report_page(assignment.template.title, graded.results, graded.files))
     return folder / REPORT
 
 
 def publish(folder: Path, assignment: Assignment, ledger: Ledger, solutions: bool) -> Graded:
-    decisions, as_read = _decisions(folder, assignment)
+    stored = Decisions.load(folder)
+    decisions, as_read = _decisions(folder, assignment, stored)
     graded = _graded(assignment, ledger, decisions)
     decisions.counted = {result.student.id: result.digest for result in graded.results}
     decisions.edition += 1
     outputs = Outputs(folder, decisions)
-    if withdrawn := len(Decisions.load(folder).subjects - decisions.subjects):
+    if withdrawn := len(stored.subjects - decisions.subjects):
         graded.notes.append(f"Decisions that are no longer in review.xlsx, and so no longer apply: {withdrawn}.")
 
     content = review.review_workbook(assignment, graded.results, graded.files, decisions)

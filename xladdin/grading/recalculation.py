@@ -48,8 +48,7 @@ class Recalculation:
             if area.first in anchors and not anchors[area.first].array:
                 self.computed |= dict.fromkeys(area.cells(), area)
         for cell in (*stuck, *self.spilling):
-            for member in self._extent(cell).cells():
-                self.stored(member)
+            self._remember(cell)
         for cell in self.spilling:
             self._enter(cell, self.stored(cell)[0])
         self._repair(stuck)
@@ -71,6 +70,11 @@ class Recalculation:
             self._calls.settle()
             self._settled = self.book.edits
         return self.book.value(cell)
+
+    def _remember(self, cell: Cell) -> None:
+        """Read what the file has for a formula's cells, before an edit replaces it."""
+        for member in self._extent(cell).cells():
+            self.stored(member)
 
     def _extent(self, cell: Cell) -> Area:
         return self.computed.get(cell) or cell.area
@@ -168,8 +172,7 @@ class Recalculation:
         anchor = self.anchor(cell)
         if cell in self.computed and anchor not in self.frozen:
             area = self._extent(cell)
-            for member in area.cells():
-                self.stored(member)
+            self._remember(cell)
             if area.first != area.last:
                 self.value(cell)
                 self.book.write(anchor, self.book.values(area))

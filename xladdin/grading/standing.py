@@ -122,8 +122,10 @@ def _choose(group: list[Standing], decided: Mapping[str, str]) -> None:
     for one in group:
         if one is not best:
             one.status = "skipped"
-            what = "The same file as" if one.entry.digest == best.entry.digest else "Another attempt by this student:"
             which = "a newer version of this file" if one.entry.label == best.entry.label else best.entry.label
-            one.reason = f"{what} {which} counts." if what.endswith(":") else f"{what} {which}, which counts."
+            if one.entry.digest == best.entry.digest:
+                one.reason = f"The same file as {which}, which counts."
+            else:
+                one.reason = f"Another attempt by this student: {which} counts."
     if len(group) > 1:
         best.reason = f"Of {len(group)} files from this student, this one counts. {best.reason}".strip()
