@@ -9,8 +9,6 @@ from xladdin.spreadsheet.package import Package, Page
 
 Row = Sequence[float | str | None]
 
-_BOXED = ("input", "label", "value")
-"""The looks that show in an empty cell."""
 _WIDEST = {"Student id": 40, "Name": 36, "Section": 30, "Question": 30, "Value": 60, "Expected": 50}
 """Columns that grow to fit, since an id may be an email address and a value may be a written answer."""
 
@@ -57,11 +55,12 @@ def _page(listing: Listing) -> Page:
     if listing.note:
         page.put(1, 1, listing.note, "note", span=min(width, 8))
     page.put_row(top, (column.title for column in listing.columns), "header")
-    for number, row in enumerate(listing.rows, top + 1):
-        for place, (column, value) in enumerate(zip(listing.columns, row, strict=True), 1):
-            look = listing.stand_out.get(value, column.look)
-            if value is not None or look in _BOXED:
-                page.put(number, place, None if value == "" else value, look, column.number_format)
+    for place, column in enumerate(listing.columns):
+        values = [None if row[place] == "" else row[place] for row in listing.rows]
+        page.put_column(top + 1, place + 1, values, column.look, column.number_format)
+        for number, value in enumerate(values, top + 1):
+            if value in listing.stand_out:
+                page.put(number, place + 1, value, listing.stand_out[value], column.number_format)
     last = top + len(listing.rows)
     page.frozen, page.filtered = (top, listing.frozen), Area(listing.name, top, 1, last, width)
     for place, choices in listing.drop_downs.items():

@@ -13,6 +13,8 @@ _ARABIC_VARIANTS = str.maketrans("ةىیک", "هييك", "ـ")
 
 def clean(text: str) -> str:
     """Text without the characters that a workbook cannot hold."""
+    if text.isprintable():
+        return text
     return _NO_CHARACTERS.sub("\ufffd", _CONTROLS.sub(" ", text))
 
 

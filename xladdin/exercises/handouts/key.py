@@ -156,15 +156,16 @@ def _listing(package: Package, exercise: Exercise, keys: Keys) -> Page:
     widths = [max(32 if long else 13, len(name) + 5) for name, long in zip(columns, is_long, strict=True)]
     page = Page(package.free_sheet_name(KEY_SHEET), [*_IDENTITY.values(), *widths], grid_lines=True)
     page.put_row(1, [*_IDENTITY, *columns], "header")
-    looks = [
+    looks = [("plain", "@")] * len(_IDENTITY) + [
         ("plain", "") if long else ("centred", package.number_format(area.first))
         for area, long in zip(columns.values(), is_long, strict=True)
     ]
-    for row, ((student, _), values) in enumerate(zip(keys, _listed_values(exercise, keys), strict=True), 2):
-        for column, text in enumerate((student.id, student.name, student.section), 1):
-            page.put(row, column, text or None, "plain", "@")
-        for column, (value, look) in enumerate(zip(values, looks, strict=True), len(_IDENTITY) + 1):
-            page.put(row, column, value, *look)
+    rows = [
+        [student.id, student.name or None, student.section or None, *values]
+        for (student, _), values in zip(keys, _listed_values(exercise, keys), strict=True)
+    ]
+    for index, look in enumerate(looks):
+        page.put_column(2, index + 1, (row[index] for row in rows), *look)
     page.frozen, page.filtered = (1, 2), Area(page.name, 1, 1, len(keys) + 1, len(page.widths))
     return page
 

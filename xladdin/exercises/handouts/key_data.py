@@ -5,6 +5,7 @@ a cell's value in the pool.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.matching import cells_of
@@ -35,7 +36,7 @@ def shows_everyone(exercise: Exercise, keys: Keys) -> bool:
     size = sum(areas[name].size for name in names)
     if size > _MOST_LOOKUPS or size * len(keys) > _MOST_CODES:
         return False
-    return sum(len({cell for _, key in keys for cell in cells_of(key[name])}) for name in names) <= _MOST_DISTINCT
+    return sum(len(set().union(*(cells_of(key[name]) for _, key in keys))) for name in names) <= _MOST_DISTINCT
 
 
 def upset_by_missing_values(exercise: Exercise, keys: Keys, varying: Sequence[str]) -> list[str]:
@@ -98,8 +99,7 @@ class KeyData:
     def _put_column(self, title: str, values: Sequence[Value]) -> Area:
         self._last_column += 1
         self.page.put(1, self._last_column, title, "strong")
-        for row, value in enumerate(values, _FIRST_ROW):
-            self.page.put(row, self._last_column, _pooled(value), "plain")
+        self.page.put_column(_FIRST_ROW, self._last_column, map(_pooled, values), "plain")
         return Area(self.page.name, _FIRST_ROW, self._last_column, _FIRST_ROW + len(values) - 1, self._last_column)
 
     def _pick(self, title: str, texts: Sequence[str]) -> str:
@@ -109,8 +109,11 @@ class KeyData:
 
     def lookups(self, name: str, area: Area) -> Mapping[Cell, Formula]:
         """Store everyone's values of one range. Gives the formula for each of its cells."""
-        rows = [_distinguished(cells_of(key[name])) for _, key in self._keys]
-        distinct = list(dict.fromkeys(cell for row in rows for cell in row))
+        rows: list[Sequence[Value | tuple[bool]]] = [cells_of(key[name]) for _, key in self._keys]
+        distinct = dict.fromkeys(chain.from_iterable(rows))
+        if True in distinct or False in distinct:
+            rows = [_distinguished(cells_of(key[name])) for _, key in self._keys]
+            distinct = dict.fromkeys(chain.from_iterable(rows))
         width = len(str(len(distinct)))
         code = {value: f"{place:0{width}}" for place, value in enumerate(distinct, 1)}.__getitem__
         pool = self._put_column(

@@ -86,8 +86,9 @@ def link_id(element: Element) -> str:
 
 def read_text(item: Element) -> str:
     """The text of a shared or inline string, without its phonetic guide."""
-    runs = [*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t")]
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), "".join(run.text or "" for run in runs))
+    is_plain = len(item) == 1 and local_name(item[0]) == "t"
+    runs = item if is_plain else [*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t")]
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), "".join([run.text or "" for run in runs]))
 
 
 def escaped(text: str) -> str:

@@ -1,14 +1,18 @@
 """A sheet of our own, to add to any package."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
+
+from lxml import etree
 
 from xladdin.spreadsheet.direction import is_right_to_left, with_formulas_in_order
 from xladdin.spreadsheet.grid import Area, Cell, Value, letters
 from xladdin.spreadsheet.looks import LOOKS, height_for
 from xladdin.spreadsheet.package.cell_styles import CellStyles
 from xladdin.spreadsheet.package.features import add_drop_down, choice_list, merge
-from xladdin.spreadsheet.package.markup import Element, add, cell_ending, child, escaped
+from xladdin.spreadsheet.package.markup import add, cell_ending, child, escaped
 from xladdin.spreadsheet.package.sheet import ORDER
 from xladdin.spreadsheet.safe_xml import parse_xml
 from xladdin.spreadsheet.stored_formulas import Stored, to_stored
@@ -27,10 +31,8 @@ class Formula(NamedTuple):
     """It is no array formula, and is already as a file holds it. That saves time where there are thousands."""
 
 
-class _Entry(NamedTuple):
-    value: Value | Formula
-    look: str
-    number_format: str
+_Entry = tuple[Value | Formula, str, str]
+"""A cell's content, its look and its number format."""
 
 
 class Page:
@@ -42,8 +44,7 @@ class Page:
         self.frozen = (0, 0)
         """How many rows and columns stay in view."""
         self.filtered: Area | None = None
-        self.hidden_columns: set[int] = set()
-        self._rows: dict[int, dict[int, _Entry]] = {}
+        self._rows: dict[int, dict[int, _Entry]] = defaultdict(dict)
         self._merged: list[Area] = []
         self._links: dict[str, Area] = {}
         self._drop_downs: list[tuple[str, str]] = []
@@ -60,20 +61,33 @@ class Page:
         link: Area | None = None,
     ) -> Cell:
         """Text stays text, even with "=" in front, and the row grows to show it. `look` is one of `LOOKS`."""
-        cells = self._rows.setdefault(row, {})
-        cells[column] = _Entry(value, look, number_format)
+        cells = self._rows[row]
+        cells[column] = value, look, number_format
         cell = Cell(self.name, row, column)
         if span > 1:
-            cells |= dict.fromkeys(range(column + 1, column + span), _Entry(None, look, ""))
+            cells |= dict.fromkeys(range(column + 1, column + span), (None, look, ""))
             self._merged.append(cell.area._replace(right=column + span - 1))
         if link:
             self._links[cell.address] = link
         if look == "title":
             self.heights[row] = _TITLE_HEIGHT
         elif isinstance(value, str) and LOOKS[look].wrap:
-            width = sum(self.widths[column - 1 : column - 1 + span]) or _DEFAULT_WIDTH
-            self.heights[row] = max(self.heights.get(row, 0), height_for(value, width))
+            self._make_room(value, row, column, span)
         return cell
+
+    def put_column(
+        self, top: int, column: int, values: Iterable[Value | Formula], look: str, number_format: str = ""
+    ) -> None:
+        """As `put` for each value in turn, downwards, and several times as fast."""
+        wraps = LOOKS[look].wrap
+        for row, value in enumerate(values, top):
+            self._rows[row][column] = value, look, number_format
+            if wraps and isinstance(value, str):
+                self._make_room(value, row, column, 1)
+
+    def _make_room(self, text: str, row: int, column: int, span: int) -> None:
+        width = sum(self.widths[column - 1 : column - 1 + span]) or _DEFAULT_WIDTH
+        self.heights[row] = max(self.heights.get(row, 0), height_for(text, width))
 
     def put_row(self, row: int, values: Iterable[Value | Formula], look: str = "text") -> None:
         for column, value in enumerate(values, 1):
@@ -85,21 +99,19 @@ class Page:
         if listed:
             self._drop_downs.append((area.address, listed))
 
-    def to_xml(self, namespace: str, styles: CellStyles, place_of: Callable[[str], int]) -> Element:
+    def to_xml(self, namespace: str, styles: CellStyles, place_of: Callable[[str], int]) -> bytes:
         """`place_of` gives a text's place in the workbook's table of texts."""
         columns = "".join(
-            f'<col min="{column}" max="{column}" width="{width:g}" customWidth="1"'
-            f' hidden="{column in self.hidden_columns:d}"/>'
+            f'<col min="{column}" max="{column}" width="{width:g}" customWidth="1"/>'
             for column, width in enumerate(self.widths, 1)
         )
         last = Cell("", max(self._rows, default=1), max(map(max, self._rows.values()), default=1))
-        rows = "".join(self._row_xml(row, styles, place_of) for row in sorted(self._rows.keys() | self.heights.keys()))
         orientation = "landscape" if sum(self.widths) > _WIDE_PAGE else "portrait"
         root = parse_xml(
             f'<worksheet xmlns="{namespace}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
             f'<dimension ref="A1:{last.address}"/><sheetViews><sheetView showGridLines="{self.grid_lines:d}"'
             f' workbookViewId="0">{self._pane_xml()}</sheetView></sheetViews>'
-            f"{columns and f'<cols>{columns}</cols>'}<sheetData>{rows}</sheetData>"
+            f"{columns and f'<cols>{columns}</cols>'}<sheetData/>"
             '<pageMargins left="0.6" right="0.6" top="0.6" bottom="0.6" header="0.3" footer="0.3"/>'
             f'<pageSetup paperSize="9" fitToHeight="0" orientation="{orientation}"/></worksheet>'
         )
@@ -111,7 +123,8 @@ class Page:
             add_drop_down(root, address, source)
         for address, target in self._links.items():
             add(child(root, "hyperlinks", ORDER), "hyperlink", ref=address, location=_location(target))
-        return root
+        rows = f"<sheetData>{''.join(self._rows_xml(styles, place_of))}</sheetData>"
+        return etree.tostring(root, encoding="UTF-8", standalone=True).replace(b"<sheetData/>", rows.encode(), 1)
 
     def _pane_xml(self) -> str:
         rows, columns = self.frozen
@@ -121,29 +134,43 @@ class Page:
         corner = Cell("", rows + 1, columns + 1).address
         return f'<pane xSplit="{columns}" ySplit="{rows}" topLeftCell="{corner}" activePane="{active}" state="frozen"/>'
 
-    def _row_xml(self, row: int, styles: CellStyles, place_of: Callable[[str], int]) -> str:
-        height = f' ht="{self.heights[row]:g}" customHeight="1"' if row in self.heights else ""
-        entries = sorted(self._rows.get(row, {}).items())
-        cells = "".join(_cell_xml(f"{letters(column)}{row}", entry, styles, place_of) for column, entry in entries)
-        return f'<row r="{row}"{height}>{cells}</row>'
+    def _rows_xml(self, styles: CellStyles, place_of: Callable[[str], int]) -> Iterator[str]:
+        after_address = partial(_after_address, styles, place_of)
+        known = lru_cache(maxsize=4096, typed=True)(partial(after_address, ""))  # A long list repeats its values.
+        for row in sorted(self._rows.keys() | self.heights.keys()):
+            height = f' ht="{self.heights[row]:g}" customHeight="1"' if row in self.heights else ""
+            yield f'<row r="{row}"{height}>'
+            for column, entry in sorted(self._rows.get(row, {}).items()):
+                address = f"{letters(column)}{row}"
+                rest = after_address(address, *entry) if isinstance(entry[0], Formula) else known(*entry)
+                yield f'<c r="{address}"{rest}'
+            yield "</row>"
 
 
 def _location(area: Area) -> str:
     return f"{area.reference.rpartition('!')[0]}!{area.address}"
 
 
-def _cell_xml(address: str, entry: _Entry, styles: CellStyles, place_of: Callable[[str], int]) -> str:
-    value, formula = entry.value, ""
+def _after_address(
+    styles: CellStyles,
+    place_of: Callable[[str], int],
+    address: str,
+    value: Value | Formula,
+    look: str,
+    number_format: str,
+) -> str:
+    """The rest of a cell's XML. Only a formula needs the `address`."""
+    formula = ""
     if isinstance(value, Formula):
         text = value.text.removeprefix("=")
         stored = Stored(text, False) if value.is_stored else to_stored(text)
         array = f' t="array" ref="{address}"' if stored.array else ""
         value, formula = value.value, f"<f{array}>{escaped(stored.text)}</f>"
     right_to_left = isinstance(value, str) and is_right_to_left(value)
-    if right_to_left and not formula and LOOKS[entry.look].wrap and entry.number_format != "@":
+    if right_to_left and not formula and LOOKS[look].wrap and number_format != "@":
         # Only prose gets direction marks. In data they would make equal labels differ.
         value = with_formulas_in_order(str(value))
-    style = styles.look(entry.look, entry.number_format, right_to_left=right_to_left)
+    style = styles.look(look, number_format, right_to_left=right_to_left)
     if isinstance(value, str) and not formula:
-        return f'<c r="{address}" s="{style}" t="s"><v>{place_of(value)}</v></c>'
-    return f'<c r="{address}" s="{style}"{cell_ending(value, formula)}'
+        return f' s="{style}" t="s"><v>{place_of(value)}</v></c>'
+    return f' s="{style}"{cell_ending(value, formula)}'

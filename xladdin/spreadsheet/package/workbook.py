@@ -6,8 +6,6 @@ from itertools import count
 from posixpath import dirname, join
 from typing import NamedTuple, Self
 
-from lxml import etree
-
 from xladdin.spreadsheet.grid import Area, Cell, Value
 from xladdin.spreadsheet.package.cell_styles import NO_STYLES, CellStyles
 from xladdin.spreadsheet.package.empty_workbook import empty_parts
@@ -142,9 +140,10 @@ class Package:
             raise PackageError(f"It already has a sheet called {page.name}.")
         before = list(self._entries())
         known, places = len(self.texts), dict[str, int]()
-        root = page.to_xml(namespace(self.root), self.styles, lambda text: places.setdefault(text, known + len(places)))
+        content = page.to_xml(
+            namespace(self.root), self.styles, lambda text: places.setdefault(text, known + len(places))
+        )
         self.texts.extend(add_texts(self._text_table(), places))
-        content = etree.tostring(root, encoding="UTF-8", standalone=True)
         link = self.add_part("worksheet", "worksheets/sheet{}.xml", content)
         number = 1 + max((int(entry.get("sheetId", "0")) for entry in self._entries().values()), default=0)
         sheets = child(self.root, "sheets", ORDER)
