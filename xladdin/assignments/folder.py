@@ -202,7 +202,7 @@ class AssignmentFolder(Deciding):
         with database.locked(self.path):
             notes = self.read_reviews()
             self._mark(progress)
-            revision = revise(self.state(), template, dry_run, progress)
+            revision = revise(self.state, template, dry_run, progress)
         revision.notes[:0] = notes
         return revision
 

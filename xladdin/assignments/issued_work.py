@@ -3,6 +3,7 @@
 import sqlite3
 import sys
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,10 +26,9 @@ def unpack(packed: bytes) -> Values:
 
 def _restored(value: Any) -> Any:
     if isinstance(value, list):
-        kinds = set(map(type, value))
-        if kinds == {str}:
+        with suppress(TypeError):  # Raised by the first cell that is no text.
             return tuple(map(sys.intern, value))  # Or a large class would hold millions of copies of a few labels.
-        return tuple(map(_restored, value)) if dict in kinds else tuple(value)
+        return tuple(map(_restored, value)) if dict in set(map(type, value)) else tuple(value)
     if isinstance(value, dict):
         return Error(**value) if "code" in value else Unavailable(**value)
     return value

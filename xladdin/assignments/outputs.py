@@ -1,6 +1,7 @@
 """Writing the results: only what has changed, and without losing what the instructor did to the earlier ones."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -49,11 +50,13 @@ class Outputs:
         except (FileInUseError, PermissionError):
             self.locked.append(name)
 
-    def forget_changed(self, sources: Mapping[str, str]) -> None:
-        """Call it before `refresh`, so that a kill cannot leave a new file with an old source on record."""
+    def remove_outdated(self, sources: Mapping[str, str]) -> None:
+        """Call it before `refresh`. A kill then leaves no old mark, and no new file with an old source on record."""
         stale = [name for name, source in sources.items() if self._written.sources.get(name, source) != source]
         for name in stale:
             del self._written.sources[name]
+            with suppress(PermissionError):  # Writing it again reports that it is open.
+                (self._folder / name).unlink(missing_ok=True)
         if stale:
             self.save()
 

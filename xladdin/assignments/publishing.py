@@ -147,7 +147,7 @@ def _write_feedback(state: ClassState, outputs: Outputs, progress: Progress) -> 
     sources = {file_stem(result.student.id): _source(common, result) for result in state.results}
     pages = {f"results/feedback/{stem}.html": source for stem, source in sources.items()}
     names = (f"results/marked/{_copy_name(result)}" for result in state.results)
-    outputs.forget_changed(pages | dict(zip(names, sources.values(), strict=True)))
+    outputs.remove_outdated(pages | dict(zip(names, sources.values(), strict=True)))
     marks, copies = {}, []
     for done, (result, (stem, source)) in enumerate(zip(state.results, sources.items(), strict=True), 1):
         page = outputs.refresh(f"results/feedback/{stem}.html", source, partial(feedback.page, result))

@@ -1,6 +1,6 @@
 """Marking again by a corrected exercise."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -39,8 +39,9 @@ class Revision:
     notes: list[str] = field(default_factory=list)
 
 
-def revise(before: ClassState, template: str | Exercise, dry_run: bool, progress: Progress) -> Revision:
+def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: bool, progress: Progress) -> Revision:
     """A dry run changes no mark and no result, but keeps its verdicts, so that the real run is quick."""
+    before = state()
     folder, settings, old = before.facts.folder, before.facts.settings, before.exercise
     given = load_exercise(template, example=settings.example) if isinstance(template, str) else template
     new, called = replace(given, name=old.name), template if isinstance(template, str) else "The correction"
@@ -55,13 +56,14 @@ def revise(before: ClassState, template: str | Exercise, dry_run: bool, progress
     if scheme.code != before.facts.scheme.code:
         _refuse_broken_keys(before, new, Keys(folder, scheme, progress))
     mark_files(folder, scheme, progress)
-    after = ClassState(Facts(folder, code), before.decisions)
+    if dry_run or code == before.facts.scheme.exercise_code:
+        return _compared(before, ClassState(Facts(folder, code), before.decisions))
+    with writing(folder) as store:
+        settings = store.record(Settings)
+        store.put_record(replace(settings, versions=(*settings.versions, code)))
+    after = state()
     revision = _compared(before, after)
-    if revision.is_new and not dry_run:
-        with writing(folder) as store:
-            settings = store.record(Settings)
-            store.put_record(replace(settings, versions=(*settings.versions, code)))
-        revision.notes += _renew_teachers_files(folder, old, after)
+    revision.notes += _renew_teachers_files(folder, old, after)
     return revision
 
 
