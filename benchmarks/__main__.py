@@ -1,4 +1,4 @@
-"""`python -m benchmarks [teaching|app|functions|calc|scale]...`: each piece of work beside its baseline."""
+"""`python -m benchmarks [teaching|app|functions|calc|scale|workbooks]...`: each piece of work beside its baseline."""
 
 import importlib
 import os
@@ -6,7 +6,7 @@ import platform
 import sys
 
 DEFAULT_GROUPS = ("teaching", "app", "functions", "calc")
-"""The group "scale" takes several minutes, so it runs only when it is named."""
+"""The groups "scale" and "workbooks" take several minutes each, so they run only when named."""
 
 
 def _time(seconds: float) -> str:

@@ -26,14 +26,14 @@ from xladdin.grading.collect.converting import convert
 
 Row = tuple[str, str, float, float, float]
 _RUNS = 3
-_SAVING, _LOADING, _FIRST = "openpyxl loading and saving each", "openpyxl loading each twice", "the first grade"
+SAVING, _LOADING, _FIRST = "openpyxl loading and saving each", "openpyxl loading each twice", "the first grade"
 
 
 def _python(*arguments: object) -> None:
     subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
 
 
-def _xladdin(*arguments: object) -> None:
+def run_xladdin(*arguments: object) -> None:
     _python("-m", "xladdin", *arguments)
 
 
@@ -103,12 +103,12 @@ def _first_grade(lab: Path, submitted: Path) -> float:
         (lab / "review.xlsx").unlink(missing_ok=True)
         shutil.copytree(issued, lab, dirs_exist_ok=True)
 
-    return _best(lambda: _xladdin("grade", lab, submitted), forget)
+    return _best(lambda: run_xladdin("grade", lab, submitted), forget)
 
 
 def _make(template: object, roster: Path, lab: Path) -> tuple[float, float]:
     ours = _best(
-        lambda: _xladdin("make", template, "--roster", roster, "--out", lab),
+        lambda: run_xladdin("make", template, "--roster", roster, "--out", lab),
         lambda: shutil.rmtree(lab, ignore_errors=True),
     )
     handouts = list((lab / "handouts").iterdir())
@@ -121,10 +121,10 @@ def _revise(lab: Path, old: str, new: str) -> float:
     if old not in text:
         raise ValueError(f"The template has no {old}")
     seconds = _best(
-        lambda: _xladdin("revise", lab, path),
+        lambda: run_xladdin("revise", lab, path),
         lambda: path.write_text(text.replace(old, new.format(next(runs)), 1), encoding="utf-8"),
     )
-    _xladdin("revise", lab, "test-measures")
+    run_xladdin("revise", lab, "test-measures")
     return seconds
 
 
@@ -152,11 +152,17 @@ def _decide(folder: Path, marks: float) -> None:
 def measure(size: int = 600) -> Iterator[Row]:
     """Work, baseline, our seconds, the baseline's seconds, and the goal for their ratio."""
     help_time, import_time = (
-        _best(lambda: _xladdin("--help"), runs=9),
+        _best(lambda: run_xladdin("--help"), runs=9),
         _best(lambda: _python("-c", "import openpyxl"), runs=9),
     )
     yield "xladdin --help", "importing openpyxl", help_time, import_time, 1
-    yield "check test-measures", "importing openpyxl", _best(lambda: _xladdin("check", "test-measures")), import_time, 0
+    yield (
+        "check test-measures",
+        "importing openpyxl",
+        _best(lambda: run_xladdin("check", "test-measures")),
+        import_time,
+        0,
+    )
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         worksheet(root / "grades.csv", size)
@@ -181,21 +187,21 @@ def _new(root: Path) -> Iterator[Row]:
 
 
 def _new_from(solved: Path, target: Path) -> tuple[float, float]:
-    ours = _best(lambda: _xladdin("new", target, "--from", solved), lambda: target.unlink(missing_ok=True))
+    ours = _best(lambda: run_xladdin("new", target, "--from", solved), lambda: target.unlink(missing_ok=True))
     script = "import sys, openpyxl; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[2])"
     return ours, _best(lambda: _python("-W", "ignore", "-c", script, solved, target))
 
 
 def _from_a_template(root: Path, size: int) -> Iterator[Row]:
     lab = root / "lab"
-    yield f"make, {size} students and the Moodle zip", _SAVING, *_make("test-measures", root / "grades.csv", lab), 8
+    yield f"make, {size} students and the Moodle zip", SAVING, *_make("test-measures", root / "grades.csv", lab), 8
     files = submissions(lab, root / "mixed", size, mixed=True)
     _resave_all(files)
     first, baseline = _first_grade(lab, root / "mixed"), _best(lambda: _load_twice(files), runs=1)
     yield f"grade, {size} mixed workbooks", _LOADING, first, baseline, 8
 
     marks = iter(range(_RUNS))
-    again = _best(lambda: _xladdin("grade", lab), lambda: _decide(lab, next(marks) / 4))
+    again = _best(lambda: run_xladdin("grade", lab), lambda: _decide(lab, next(marks) / 4))
     yield "grade after one decision", _FIRST, again, first, 10
     yield "revise of marks", _FIRST, _revise(lab, 'id = "npv"', 'id = "npv"\npoints = {}'), first, 5
     yield "revise of feedback", _FIRST, _revise(lab, 'feedback = "', 'feedback = "Hint {}. '), first, 5
@@ -205,12 +211,12 @@ def _from_a_template(root: Path, size: int) -> Iterator[Row]:
             archive.write(file, f"Sample Student {number}_{90000 + number}_assignsubmission_file/lab.xlsx")
     ours = _first_grade(lab, root / "all.zip")
     yield f"grade, {size} mixed in a Moodle zip", _LOADING, ours, baseline, 8
-    yield "report", "grading the zip", _best(lambda: _xladdin("report", lab)), ours, 0
+    yield "report", "grading the zip", _best(lambda: run_xladdin("report", lab)), ours, 0
 
 
 def _from_a_workbook(root: Path, size: int) -> Iterator[Row]:
     lab = root / "large"
-    yield f"make from a workbook, {size} students", _SAVING, *_make(_large_exercise(root), root / "grades.csv", lab), 8
+    yield f"make from a workbook, {size} students", SAVING, *_make(_large_exercise(root), root / "grades.csv", lab), 8
     files = submissions(lab, root / "large-solved", size, mixed=False)
     ours, baseline = _first_grade(lab, root / "large-solved"), _best(lambda: _load_twice(files), runs=1)
     yield f"grade, {size} workbooks of 1,203 formulas", _LOADING, ours, baseline, 4

@@ -41,9 +41,7 @@ def demo(path: Path, progress: Progress = silent) -> Published:
     students = [Student(f"00{700 + n}", f"Sample Student {n}", f"Section {1 + n % 3}") for n in range(1, _SIZE + 1)]
     rows = ([student.id, student.name, student.section] for student in students)
     write_atomic(path / "sample-roster.csv", csv_bytes([["id", "name", "section"], *rows]))
-    AssignmentFolder.make(
-        path, "test-measures", Roster(students), seed=_SEED, practice=True, checked=True, progress=progress
-    )
+    AssignmentFolder.make(path, "test-measures", Roster(students), seed=_SEED, practice=True, progress=progress)
 
     folder = AssignmentFolder(path)
     exercise, random = folder.exercise, Random(_SEED)

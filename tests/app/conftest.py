@@ -17,7 +17,7 @@ def made_course(tmp_path_factory):
     root = tmp_path_factory.mktemp("app")
     (root / "roster.csv").write_text(ROSTER, encoding="utf-8")
     lab = root / "issued" / "Lab 1"
-    AssignmentFolder.make(lab, "test-measures", read_roster([root / "roster.csv"]), seed="tests", checked=True)
+    AssignmentFolder.make(lab, "test-measures", read_roster([root / "roster.csv"]), seed="tests")
     files = {
         "a.xlsx": Work(lab, "001").put(ppv="=MAX(B17,C17)/D17").content(),
         "<b>.xlsx": Work(lab, "002").put(ppv="=MAX(B17,C17)/D17", npv="<script>document.title=1</script>").content(),

@@ -18,7 +18,7 @@ def graded_from(tmp_path, roster, student, member, **others):
     """Lab 1 for a roster, after one student's right work was dropped as `member` of a zip."""
     (tmp_path / "roster.csv").write_bytes(roster)
     lab = tmp_path / "course" / "Lab 1"
-    AssignmentFolder.make(lab, "test-measures", read_roster([tmp_path / "roster.csv"]), seed="tests", checked=True)
+    AssignmentFolder.make(lab, "test-measures", read_roster([tmp_path / "roster.csv"]), seed="tests")
     files = {"download.zip": zip_of({member: Work(lab, student).content()})}
     return Visitor(lab.parent).follow("Grade submissions").drop("submissions", files | others)
 

@@ -115,6 +115,6 @@ def test_a_new_folder_refuses_a_template_that_check_would(tmp_path):
 
 
 def test_a_late_student_gets_no_example_if_the_others_got_none(tmp_path):
-    AssignmentFolder.make(tmp_path, "test-measures", numbered_roster(1), example=False, checked=True)
+    AssignmentFolder.make(tmp_path, "test-measures", numbered_roster(1), example=False)
     make("test-measures", numbered_roster(2), tmp_path)
     assert Work(tmp_path, "S002").book.sheetnames == ["Exercise", "Data"]

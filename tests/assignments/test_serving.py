@@ -6,7 +6,7 @@ import pytest
 from xladdin.assignments import serving
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.solver import Solver
-from xladdin.exercises.sources import data_source, load_exercise
+from xladdin.exercises.sources import data_source, load_exercise, shipped_exercises
 from xladdin.exercises.workbook.creating import new_exercise
 from xladdin.lms import Student
 from xladdin.progress import silent
@@ -59,3 +59,21 @@ def test_students_get_what_drawing_one_after_another_gives(written, processes, t
         (inputs, solver.solve(inputs), handouts.for_student(student, inputs))
         for student, inputs in zip(STUDENTS, expected, strict=True)
     ]
+
+
+def workbook_with_random_numbers(folder, summary):
+    book = openpyxl.Workbook()
+    book.active.append(["Weight", "Dose"])
+    for row in range(2, 14):
+        book.active.append(["=RANDBETWEEN(50,90)", f"=A{row}*1.5"])
+    book.active.append(["Mean dose", summary])
+    book.save(folder / "solved.xlsx")
+    return new_exercise(folder / "random.xlsx", folder / "solved.xlsx").path
+
+
+@pytest.mark.parametrize("name", [*shipped_exercises(), "=AVERAGE(B2:B13)", "=AVERAGE(B2:B13)+_xlfn.ISFORMULA(A2)"])
+def test_each_key_is_what_a_freshly_opened_master_gives_for_the_issued_data(name, tmp_path):
+    exercise = load_exercise(str(workbook_with_random_numbers(tmp_path, name)) if name.startswith("=") else name)
+    served = serving.Serving(exercise, "seed", "token").serve(STUDENTS[:4], silent).values()
+    assert [one.key for one in served] == [Solver(exercise).solve(one.drawn) for one in served]
+    assert name == "lecture" or len({repr(one.key) for one in served}) == 4

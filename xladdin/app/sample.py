@@ -45,7 +45,7 @@ def add_samples(course: Course, progress: Progress) -> None:
             (first / _MARKER).touch()
     second = course.new_assignment(course.free_name("Sample lab 2"))
     roster = Roster(course.open(first).roster.students)
-    AssignmentFolder.make(second, "two-groups", roster, seed=_SEED, checked=True, progress=progress)
+    AssignmentFolder.make(second, "two-groups", roster, seed=_SEED, progress=progress)
     (second / _MARKER).touch()
     folder = course.open(second)
     folder.add_submissions([hand_in(folder, [student.id for student in roster.students[:-2]], progress)], progress)

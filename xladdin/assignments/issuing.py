@@ -23,7 +23,7 @@ from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.handouts.key import answer_key
 from xladdin.exercises.handouts.practice import practice_key, practice_workbook
-from xladdin.exercises.sources import data_source, exercise_path, load_exercise
+from xladdin.exercises.sources import data_source, exercise_path, load_exercise, shipped_exercises
 from xladdin.files import file_stem, write_atomic, write_if_changed
 from xladdin.lms import Roster, Student, hand_out, merge_students
 from xladdin.progress import Progress
@@ -70,18 +70,18 @@ def make_new(
     progress: Progress,
 ) -> Made | None:
     """None if another run has made the assignment in the meantime."""
-    exercise_path(template)
+    is_shipped = exercise_path(template) in shipped_exercises().values()  # Those have passed the check.
     check_size(len(roster.students), practice)
     with pool_for(len(roster.students)) as pool:
         exercise = load_exercise(template, example=example)
         settings = new_settings(exercise, seed, example)
         serving = Serving(exercise, settings.seed, settings.token)
         serving.start(pool, roster.students)
-        notes = [] if checked else _check(template, exercise, progress)
+        notes = [] if checked or is_shipped else _check(template, exercise, progress)
         fingerprints = serving.source.solver.fingerprints()
         served = serving.serve(roster.students, progress)
-        keys = {student: one.key for student, one in served.items()}
-        extras = teachers_files(exercise, settings, roster.students, keys, practice)
+    keys = {student: one.key for student, one in served.items()}
+    extras = teachers_files(exercise, settings, roster.students, keys, practice)
     # Everything that an exercise can break has been built, and nothing written.
     with database.locked(folder):
         if database.exists(folder):

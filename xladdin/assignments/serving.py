@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from xladdin.exercises.data_source import DataSource
@@ -30,8 +30,8 @@ class Served(NamedTuple):
 
 def pool_for(students: int) -> AbstractContextManager["ProcessPool | None"]:
     """None for a class that is too small to gain from other processes."""
-    processes = process_count(students, _STUDENTS_FOR_A_PROCESS)
-    return process_pool(processes, __name__) if processes > 1 else nullcontext()
+    others = process_count(students, _STUDENTS_FOR_A_PROCESS) - 1
+    return process_pool(others, __name__) if others else nullcontext()
 
 
 class Serving:
@@ -54,7 +54,7 @@ class Serving:
     def serve(self, students: Sequence[Student], progress: Progress) -> dict[str, Served]:
         """What is `drawn` is each student's inputs, and nothing else."""
         alone: dict[str, Served] = {}
-        for some in self._finished() if self._started else map(self.serve_alone, _groups(students)):
+        for some in self._share_the_work(students):
             alone |= some
             progress("Drawing data", len(alone), len(students))
         first = {student: served.drawn for student, served in alone.items()}
@@ -64,20 +64,24 @@ class Serving:
         for student, inputs in zip(students, draws, strict=True):
             served = alone.get(student.id)
             if not (served and inputs.items() <= served.drawn.items()):
-                served = self._serve_one(student, inputs)
+                served = self._served(student, inputs, self.source.key(inputs))
             found[student.id] = served._replace(drawn=inputs)
         return found
 
-    def _finished(self) -> Iterator[dict[str, Served]]:
-        """The work of a process that failed is left to this one."""
-        return (future.result() for future in takewhile(lambda future: not future.exception(), self._started))
+    def _share_the_work(self, students: Sequence[Student]) -> Iterator[dict[str, Served]]:
+        """The pool starts at the first group and this process at the last. It also does what the pool failed to do."""
+        for group, future in reversed(list(zip_longest(_groups(students), self._started))):
+            is_taken = future is not None and (future.running() or future.done())
+            yield future.result() if is_taken and not future.exception() else self.serve_alone(group)
 
     def serve_alone(self, students: Sequence[Student]) -> dict[str, Served]:
+        """Keys first, then handouts: doing one kind of work at a time is a tenth quicker."""
         draws = self.source.draw_alone(self._seed, [student.id for student in students])
-        return {student.id: self._serve_one(student, drawn) for student, drawn in zip(students, draws, strict=True)}
+        solved = [(drawn, self.source.key(drawn)) for drawn in draws]
+        return {student.id: self._served(student, *case) for student, case in zip(students, solved, strict=True)}
 
-    def _serve_one(self, student: Student, drawn: Values) -> Served:
-        return Served(drawn, self.source.solver.solve(drawn), self._handouts.for_student(student, drawn))
+    def _served(self, student: Student, drawn: Values, key: Values) -> Served:
+        return Served(drawn, key, self._handouts.for_student(student, drawn))
 
 
 def _groups(students: Sequence[Student]) -> list[Sequence[Student]]:

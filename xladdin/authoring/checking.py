@@ -50,7 +50,7 @@ def _findings(exercise: Exercise, source: DataSource, progress: Progress) -> lis
     trials = []
     drawn = _draws(exercise, source, progress)
     for inputs in drawn:
-        key = solver.solve(inputs)
+        key = source.key(inputs)
         trials.append(Trial(key, {question.id: solver.mistakes(question) for question in exercise.questions}))
         progress("Checking the answers", len(trials), len(drawn))
     findings += key_findings(solver, trials)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from statistics import mean
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from xladdin.exercises.exercise import Question, Values
@@ -48,7 +48,7 @@ def key_findings(solver: Solver, trials: Sequence[Trial]) -> Iterator[Finding]:
 
 def _share_equal(question: Question, values: Sequence[Any], expected: Sequence[Any]) -> float:
     """The share of the trials in which every cell would be marked right."""
-    return mean(
+    return fmean(
         all(matches(question, *pair) for pair in zip(cells_of(value), cells_of(answer), strict=True))
         for value, answer in zip(values, expected, strict=True)
     )

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -18,6 +19,7 @@ for _module in pkgutil.iter_modules(__path__):
 def main() -> None:
     """Run a command. A mistake of the user's gets one line and exit status 2."""
     gc.set_threshold(200_000)  # A class is many small objects that all stay in use, so frequent searches find nothing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would take time from our own processes.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

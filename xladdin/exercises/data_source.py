@@ -15,7 +15,7 @@ class DataSource(Protocol):
 
     @property
     def solver(self) -> "Solver":
-        """The master. Where drawing has just recalculated it, solving that draw takes no time."""
+        """The master."""
         ...
 
     def draw(
@@ -32,11 +32,15 @@ class DataSource(Protocol):
         """
         ...
 
-    def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterator[Values]:
+    def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterable[Values]:
         """What each id would get with nobody else in the class, so that several processes can share the work.
 
         It may have other values beside the inputs.
         """
+        ...
+
+    def key(self, inputs: Values) -> Values:
+        """What `solver.solve` gives for them, by the quickest way."""
         ...
 
     def probes(self, seed: str) -> Iterator[Values]:

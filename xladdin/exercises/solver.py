@@ -38,7 +38,7 @@ class Solver:
         self.fixed = {entry.name: self._read(entry.area) for entry in exercise.inputs if entry.fixed}
         self._written: Values = dict(self.fixed)
         self._pinned: Values = {}
-        self._stuck = self._uncomputable()
+        self.stuck = self._uncomputable()
 
     def _names_in(self, trace: Trace) -> set[str]:
         return {self._owners[cell] for cell in trace.ends}
@@ -86,7 +86,7 @@ class Solver:
         """Put the master into a state to read values from. Only what differs from the last state is written."""
         for name, entry in self.inputs.items():
             if name in inputs and (name not in self._written or self._written[name] != inputs[name]):
-                self.work.book.write_cells(entry.area, cells_of(inputs[name]))
+                self.work.book.write_changes(entry.area, cells_of(inputs[name]), cells_of(self._written.get(name, ())))
                 self._written[name] = inputs[name]
         released = self._pinned.keys() - pinned.keys()
         for name in released:
@@ -123,8 +123,8 @@ class Solver:
 
     def value(self, name: str) -> Any:
         area = self.areas[name]
-        if name in self._stuck and name not in self._pinned:
-            return self._stuck[name] if area.size == 1 else (self._stuck[name],) * area.size
+        if name in self.stuck and name not in self._pinned:
+            return self.stuck[name] if area.size == 1 else (self.stuck[name],) * area.size
         return self._read(area)
 
     def mistakes(self, question: Question) -> list[Any]:

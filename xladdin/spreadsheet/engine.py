@@ -1,8 +1,10 @@
 """The formula engine. No other module imports cellrune."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from operator import is_not
 from typing import Any, Self
 
 import cellrune
@@ -18,6 +20,8 @@ _READ_LIMITS: cellrune.ReadLimitOptions = {
 }
 _CALCULATION_LIMITS: cellrune.CalculationLimitOptions = {"max_text_length": 1_000_000}
 _CELLS_IN_A_WRITE, _CELLS_IN_A_PAGE = 50_000, 10_000  # The engine refuses more at a time.
+_CELLS_WORTH_A_CALL = 12
+"""One more call to write costs as much as this many more cells in a call."""
 _PLAIN = ("number", "text")
 
 Rows = Sequence[Sequence[Value]]
@@ -63,6 +67,12 @@ def _formatted(value: Value, number_format: str | None) -> str:
     return show(value)
 
 
+def _changed_stretches(values: Sequence[Value], before: Sequence[Value]) -> list[range]:
+    """The places that differ. Cells are compared by identity, because to Python TRUE equals 1."""
+    one_where_changed = bytes(map(is_not, values, before))
+    return [range(*found.span()) for found in re.finditer(b"\x01+", one_where_changed)]
+
+
 class Book:
     """A workbook in memory that recalculates when it is read. It never runs macros or follows links."""
 
@@ -70,6 +80,7 @@ class Book:
         """Without a seed, RAND and its kin cannot be computed."""
         self._workbook, self._seed = workbook, random_seed
         self.edits, self._calculated = 0, -1
+        self._last_read: tuple[int, dict[Area, tuple[Value, ...]]] = (0, {})
 
     @classmethod
     def open(cls, content: bytes, random_seed: int | None = None) -> Self:
@@ -148,8 +159,14 @@ class Book:
         """An area's values, row by row."""
         if self._calculated != self.edits:
             self._recalculate()
-        rows = self._workbook.read_values(area.sheet, area.first.address, area.last.address)
-        return tuple([cell["value"] if cell["kind"] in _PLAIN else _read(cell) for row in rows for cell in row])  # type: ignore[typeddict-item]
+        if self._last_read[0] != self.edits:
+            self._last_read = self.edits, {}
+        known = self._last_read[1]
+        if area not in known:
+            rows = self._workbook.read_values(area.sheet, area.first.address, area.last.address)
+            found = [cell["value"] if cell["kind"] in _PLAIN else _read(cell) for row in rows for cell in row]  # type: ignore[typeddict-item]
+            known[area] = tuple(found)
+        return known[area]
 
     def shown(self, area: Area) -> dict[Cell, str]:
         """The text that each filled cell shows in its number format: the saved value, or else the computed one."""
@@ -205,14 +222,25 @@ class Book:
     def write_cells(self, area: Area, values: Sequence[Value]) -> None:
         """Fill an area, row by row."""
         width = area.width
-        if width == 1 and len(values) <= _CELLS_IN_A_WRITE:
+        if width == 1:
             self.write_column(area.first, values)
-            return
-        self.write(area.first, [values[start : start + width] for start in range(0, len(values), width)])
+        else:
+            self.write(area.first, [values[start : start + width] for start in range(0, len(values), width)])
 
     def write_column(self, top: Cell, values: Sequence[Value]) -> None:
         self.edits += 1
-        self._workbook.write_values(top.sheet, top.address, list(zip(map(_writable, values))))
+        for start in range(0, len(values), _CELLS_IN_A_WRITE):
+            batch = list(zip(map(_writable, values[start : start + _CELLS_IN_A_WRITE])))
+            self._workbook.write_values(top.sheet, top.moved(down=start).address, batch)
+
+    def write_changes(self, area: Area, values: Sequence[Value], before: Sequence[Value]) -> None:
+        """As `write_cells`, for an area that has the values `before`, if those are known. Quicker if few differ."""
+        stretches = _changed_stretches(values, before) if before and area.width == 1 else [range(len(values))]
+        if sum(len(stretch) + _CELLS_WORTH_A_CALL for stretch in stretches) >= len(values):
+            self.write_cells(area, values)
+            return
+        for stretch in stretches:
+            self.write_column(area.cell_at(stretch.start), values[stretch.start : stretch.stop])
 
     def write_each(self, values: Mapping[Cell, Value]) -> None:
         """Far quicker than a write for each cell."""

@@ -17,12 +17,10 @@ def _singles_and_columns(names: Sequence[str], heights: Mapping[str, int]) -> tu
 
 
 class Calculator:
-    """A formula may name the inputs and the other formulas. Each of `lanes` rows computes one case."""
+    """A formula may name the inputs and the other formulas."""
 
-    def __init__(
-        self, formulas: Mapping[str, str], inputs: Sequence[str], heights: Mapping[str, int], lanes: int = 1
-    ) -> None:
-        """`heights` has each input or formula that is a column. With columns, there is one lane."""
+    def __init__(self, formulas: Mapping[str, str], inputs: Sequence[str], heights: Mapping[str, int]) -> None:
+        """`heights` has each input or formula that is a column."""
         self._book = Book.from_values({_SINGLES: [], _COLUMNS: []})
         self._single_inputs, column_inputs = _singles_and_columns(inputs, heights)
         self._single_results, column_results = _singles_and_columns(list(formulas), heights)
@@ -30,7 +28,6 @@ class Calculator:
         areas = {name: Area(_COLUMNS, 1, place, heights[name], place) for place, name in enumerate(columns, 1)}
         self._column_inputs = {name: areas[name] for name in column_inputs}
         self._column_results = {name: areas[name] for name in column_results}
-        self._lanes = 1 if columns else lanes
         self._written: Values = {}
         singles = [*self._single_inputs, *self._single_results]
         places = areas | {name: Cell(_SINGLES, 1, place).area for place, name in enumerate(singles, 1)}
@@ -38,33 +35,26 @@ class Calculator:
             self._fill_down(places[name], formula, places)
 
     def _fill_down(self, area: Area, formula: str, places: Mapping[str, Area]) -> None:
-        """Over the rows of a column, or over the lanes."""
         is_column = area.height > 1
         stored = to_stored(cell_formula(formula, places, area.sheet, 0 if is_column else None))
         # In the master an array formula has one cell, which shows the first value and does not spill.
         first = f"=INDEX({stored.text[1:]},1,1)" if stored.array else stored.text
-        for row in range(area.height if is_column else self._lanes):
+        for row in range(area.height):
             cell = area.first.moved(down=row)
             self._book.set_formula(cell, shifted(first, row, 0), cell.area if stored.array else None)
 
-    def run(self, cases: Sequence[Values]) -> list[Values]:
-        """For each case, the value of each formula."""
-        starts = range(0, len(cases), self._lanes)
-        return [result for start in starts for result in self._run_lanes(cases[start : start + self._lanes])]
-
-    def _run_lanes(self, cases: Sequence[Values]) -> list[Values]:
+    def run(self, case: Values) -> Values:
+        """The value of each formula."""
         if self._single_inputs:
-            self._book.write(Cell(_SINGLES, 1, 1), [[case[name] for name in self._single_inputs] for case in cases])
+            self._book.write(Cell(_SINGLES, 1, 1), [[case[name] for name in self._single_inputs]])
         for name, area in self._column_inputs.items():
-            if self._written.get(name) != cases[0][name]:
-                self._book.write_column(area.first, cases[0][name])
-                self._written[name] = cases[0][name]
+            if self._written.get(name) != case[name]:
+                self._book.write_column(area.first, case[name])
+                self._written[name] = case[name]
         self._book.calculate_all()
-        results: list[Values] = [{} for _ in cases]
+        results: Values = {name: self._book.cells(area) for name, area in self._column_results.items()}
         if self._single_results:
             skipped = len(self._single_inputs)
-            rows = self._book.values(Area(_SINGLES, 1, skipped + 1, len(cases), skipped + len(self._single_results)))
-            results = [dict(zip(self._single_results, row, strict=True)) for row in rows]
-        for name, area in self._column_results.items():
-            results[0][name] = tuple(value for (value,) in self._book.values(area))
+            cells = self._book.cells(Area(_SINGLES, 1, skipped + 1, 1, skipped + len(self._single_results)))
+            results.update(zip(self._single_results, cells, strict=True))
         return results

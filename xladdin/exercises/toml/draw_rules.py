@@ -50,14 +50,20 @@ class DrawRules:
 
     def rejection(self, case: Values, *, fixed: bool) -> Rejection | None:
         """Fixed numbers cannot be drawn again, so they only have to give answers."""
-        self._refuse_what_cannot_be_computed(case)
+        if not {Error, Unavailable, tuple}.isdisjoint(map(type, case.values())):
+            self._refuse_what_cannot_be_computed(case)
+            if rejection := self._error(case):
+                return rejection
+        for question in self.questions:
+            _refuse_other_kinds(question, cells_of(case[question.id]))
+        return None if fixed else self._unmet(case)
+
+    def _error(self, case: Values) -> Rejection | None:
         for name in self.quantities:
             for cell in cells_of(case[name]):
                 if type(cell) is Error:
                     return Rejection(f"the formula of {name} gives {cell.code}", dead_end=True)
-        for question in self.questions:
-            _refuse_other_kinds(question, cells_of(case[question.id]))
-        return None if fixed else self._unmet(case)
+        return None
 
     def _unmet(self, case: Values) -> Rejection | None:
         for rule in self._requirements:

@@ -20,7 +20,6 @@ from xladdin.progress import Progress, silent
 MAX_REPEATS = 50
 _MOST_TAKEN_IN_A_ROW = 200
 """After this many draws that others already have, the template has nothing new to give."""
-_BATCH = 64
 
 
 def template_of(exercise: Exercise) -> Template:
@@ -85,16 +84,13 @@ class TemplateData:
         cases = self.cases([_stream(seed, name, repeat) for name in ids if name not in known], progress)
         return ((name, known[name] if name in known else next(cases)) for name in ids)
 
-    def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterator[Values]:
-        return self.cases([_stream(seed, name, 0) for name in ids])
+    def draw_alone(self, seed: str, ids: Sequence[str]) -> list[Values]:
+        return list(self.cases([_stream(seed, name, 0) for name in ids]))
 
     def cases(self, streams: Sequence[str], progress: Progress = silent) -> Iterator[Values]:
         """For each stream of random numbers, a draw with its steps and answers. Two may be the same."""
-        for start in range(0, len(streams), _BATCH):
-            batch = streams[start : start + _BATCH]
-            drawn = [piece.draw(batch, progress) for piece in self.pieces]
-            for place in range(len(batch)):
-                yield {name: value for parts in drawn for name, value in parts[place].items()}
+        for stream in streams:
+            yield {name: value for piece in self.pieces for name, value in piece.draw(stream, progress).items()}
 
     def signature(self, values: Values) -> Hashable:
         """What no two students share: their answers, or their inputs where every answer is written."""
@@ -102,6 +98,16 @@ class TemplateData:
         names = names or [entry.name for entry in self._exercise.inputs]
         cells = (cell for name in names for cell in cells_of(values.get(name)))
         return tuple(f"{cell:.12g}" if isinstance(cell, float) else cell for cell in cells)
+
+    def key(self, inputs: Values) -> Values:
+        """Rows that are only counted are sorted first. Few cells then differ from those of the student before."""
+        in_order = dict(inputs)
+        for sampler in (sampler for piece in self.pieces if not piece.needs_rows for sampler in piece.samplers):
+            if not sampler.data.hidden:
+                names = [column.name for column in sampler.data.columns]
+                rows = sorted(zip(*map(inputs.__getitem__, names), strict=True))
+                in_order.update(zip(names, zip(*rows, strict=True), strict=True))
+        return self.solver.solve(in_order) | self._inputs(inputs)
 
     def probes(self, seed: str) -> Iterator[Values]:
         return map(self._inputs, variations(self.model, seed))

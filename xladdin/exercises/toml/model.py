@@ -118,10 +118,10 @@ class Model:
         """Whether tallies are not enough to compute it."""
         return not self.heights.keys().isdisjoint(names_in(self._compiled[formula]))
 
-    def calculator(self, formulas: Mapping[str, str], lanes: int = 1) -> Calculator:
+    def calculator(self, formulas: Mapping[str, str]) -> Calculator:
         compiled = {name: self._compiled[text] for name, text in formulas.items()}
         inputs = dict.fromkeys(name for text in compiled.values() for name in names_in(text) if name not in formulas)
-        return Calculator(compiled, list(inputs), self.heights, lanes)
+        return Calculator(compiled, list(inputs), self.heights)
 
     @cached_property
     def _whole(self) -> Calculator:
@@ -129,7 +129,7 @@ class Model:
 
     def solve(self, values: Values) -> Values:
         """The columns and givens, and the value of every formula."""
-        return values | self._whole.run([self.with_tallies(values)])[0]
+        return values | self._whole.run(self.with_tallies(values))
 
     def with_tallies(self, values: Values) -> Values:
         """The values, and the tallies of the columns among them."""

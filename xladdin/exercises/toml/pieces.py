@@ -1,7 +1,7 @@
 """Drawing one part of a template's data until its requirements are met and every mistake stands apart."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from random import Random
 
@@ -14,9 +14,6 @@ from xladdin.exercises.toml.sampling import Sampler, draw_given
 from xladdin.progress import Progress, silent
 
 MAX_DRAWS = 3000
-_LANES = 4
-"""Cases in one calculation. With more, those that are computed in vain cost more than the calls that are saved."""
-_FIRST_AT_ONCE = 32
 _SAME_DEAD_END = 200
 """A formula that fails, or a mistake that equals the answer, in this many first draws always will."""
 _FIRST_ROWS, _FEWEST_FIRST_DRAWS = 200_000, 300
@@ -35,51 +32,40 @@ class Piece:
         self.fixed = all(sampler.fixed for sampler in self.samplers) and not any(g.between for g in self.givens)
         self.rules = DrawRules(model, names, questions)
         self.has_succeeded = False
-        self._needs_rows = self._reads_rows()
-        self._lanes = 1 if self.fixed or self._needs_rows else _LANES
+        self.needs_rows = self._reads_rows()
+        """Without it, the formulas only count labels, so the order of the rows does not matter."""
         self._tallies = [_tally_places(model, sampler) for sampler in self.samplers]
 
     @cached_property
     def _calculator(self) -> Calculator:
-        return self.model.calculator(self.rules.formulas, self._lanes)
+        return self.model.calculator(self.rules.formulas)
 
     def _reads_rows(self) -> bool:
         if any(sampler.listed or sampler.drops_cells for sampler in self.samplers):
             return True
         return any(map(self.model.needs_rows, self.rules.formulas.values()))
 
-    def draw(self, streams: Sequence[str], progress: Progress = silent) -> list[Values]:
-        """The columns, givens, steps and answers of each stream, which do not depend on the other streams."""
-        if self.fixed:
-            return self._search(["fixed"], progress) * len(streams)
-        # The first goes alone, so that a template that cannot be met fails quickly.
-        alone = 0 if self.has_succeeded else 1
-        return self._search(streams[:alone], progress) + self._search(streams[alone:], progress)
+    def draw(self, stream: str, progress: Progress = silent) -> Values:
+        """The columns, givens, steps and answers that one stream of random numbers gives."""
+        return self._fixed_draw if self.fixed else self._search(stream, progress)
 
-    def _search(self, streams: Sequence[str], progress: Progress) -> list[Values]:
-        waiting = {stream: Random(f"{stream}/{self.name}") for stream in streams}
-        found: dict[str, Values] = {}
+    @cached_property
+    def _fixed_draw(self) -> Values:
+        return self._search("fixed", silent)
+
+    def _search(self, stream: str, progress: Progress) -> Values:
+        random = Random(f"{stream}/{self.name}")
         rejections: Counter[Rejection] = Counter()
-        tries = 0
-        while waiting:
-            if tries >= (limit := self._limit(rejections)):
-                raise UserError(self._why_not(rejections, tries))
+        while (tries := rejections.total()) < (limit := self._limit(rejections)):
             if tries >= _QUIET_DRAWS and not self.has_succeeded:
                 progress("Looking for data that meets the requirements", tries, limit)
-            at_once = self._lanes if self.has_succeeded or self._lanes == 1 else _FIRST_AT_ONCE
-            each = max(1, at_once // len(waiting))
-            tries += each
-            owners = [stream for stream in waiting for _ in range(each)]
-            for stream, case in zip(owners, self._candidates([waiting[stream] for stream in owners]), strict=True):
-                if stream not in waiting:
-                    continue
-                if rejection := self.rules.rejection(case, fixed=self.fixed):
-                    rejections[rejection] += 1
-                else:
-                    found[stream] = self._finish(case, Random(f"{stream}/{self.name}/rows"))
-                    self.has_succeeded = True
-                    del waiting[stream]
-        return [found[stream] for stream in streams]
+            case = self._candidate(random)
+            if rejection := self.rules.rejection(case, fixed=self.fixed):
+                rejections[rejection] += 1
+            else:
+                self.has_succeeded = True
+                return self._finish(case, Random(f"{stream}/{self.name}/rows"))
+        raise UserError(self._why_not(rejections, tries))
 
     def _limit(self, rejections: Counter[Rejection]) -> int:
         if self.fixed:
@@ -88,7 +74,7 @@ class Piece:
             return MAX_DRAWS
         if len(rejections) == 1 and next(iter(rejections)).dead_end:
             return _SAME_DEAD_END
-        rows = max((sampler.data.rows for sampler in self.samplers if self._needs_rows), default=1)
+        rows = max((sampler.data.rows for sampler in self.samplers if self.needs_rows), default=1)
         return min(MAX_DRAWS, max(_FEWEST_FIRST_DRAWS, _FIRST_ROWS // rows))
 
     def _why_not(self, rejections: Counter[Rejection], tries: int) -> str:
@@ -103,29 +89,26 @@ class Piece:
             f" because {reason}. Change that, or widen the ranges of the data."
         )
 
-    def _candidates(self, randoms: Sequence[Random]) -> list[Values]:
-        """One draw for each generator, with the value of every formula."""
-        cases = [self._inputs(random) for random in randoms]
-        if self.rules.formulas:
-            for case, results in zip(cases, self._calculator.run(cases), strict=True):
-                case.update(results)
-        return cases
+    def _candidate(self, random: Random) -> Values:
+        """One draw, with the value of every formula."""
+        case = self._inputs(random)
+        return case | self._calculator.run(case) if self.rules.formulas else case
 
     def _inputs(self, random: Random) -> Values:
         case: Values = {given.id: draw_given(given, random) for given in self.givens}
         case["_counts"] = [sampler.counts(random) for sampler in self.samplers]
         for sampler, counts, tallies in zip(self.samplers, case["_counts"], self._tallies, strict=True):
-            if self._needs_rows:
+            if self.needs_rows:
                 case |= sampler.rows(counts, random)
             else:
                 for name, places in tallies.items():
                     case[name] = sum(counts[place] for place in places)
-        return self.model.with_tallies(case) if self._needs_rows else case
+        return self.model.with_tallies(case) if self.needs_rows else case
 
     def _finish(self, case: Values, random: Random) -> Values:
         values = {name: case[name] for name in (*(given.id for given in self.givens), *self.rules.quantities)}
         for sampler, counts in zip(self.samplers, case["_counts"], strict=True):
-            rows = case if self._needs_rows else sampler.rows(counts, random)
+            rows = case if self.needs_rows else sampler.rows(counts, random)
             values |= {column.name: rows[column.name] for column in sampler.data.columns}
         return values
 

@@ -30,6 +30,7 @@ _CHOOSY_DRAWS = 12
 _CHANGE_SIZE = frozenset(
     ["FILTER", "UNIQUE", "SEQUENCE", "TAKE", "DROP", "TOCOL", "TOROW", "OFFSET", "MODE.MULT", "GROUPBY", "PIVOTBY"]
 )
+_SEE_FORMULAS = frozenset(["FORMULATEXT", "ISFORMULA"])
 _PROBES = 60
 _PROBE_STYLES = [(0.5, 1.0, True), (0.4, 1.0, False), (0.15, 1.0, False), (0.3, 0.5, True), (0.1, 0.25, False)]
 """How far the fixed inputs move, the share of them that do, and whether keys do. The later ones break less."""
@@ -49,6 +50,7 @@ class WorkbookData:
         """The names whose values a draw can change."""
         self._most_follow = 2 * sum(solver.areas[name].size for name in following) > len(solver.work.computed)
         self._sound = {name: _sound_places(self.solution[name]) for name in self.following}
+        self._last_sample: Values = {}
         self.edges = {name: edge for name in following if (edge := self._free_edge(solver.areas[name]))}
         """For each spill whose size follows the data, the empty cells that it would fill first if it grew."""
 
@@ -102,7 +104,22 @@ class WorkbookData:
         return drawn
 
     def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterator[Values]:
-        return (self.draw(seed, [student])[0] for student in ids)
+        seen = {self._identity(self.original)}
+        for student in ids:
+            yield self._usable(Random(f"{seed}/{student}"), seen) if self._varying else dict(self.original)
+
+    def key(self, inputs: Values) -> Values:
+        if inputs is self._last_sample and self._draw_has_the_answers:
+            return inputs | {name: self.value(name) for name in self._solver.formulas}
+        return self._solver.solve(inputs)
+
+    @cached_property
+    def _draw_has_the_answers(self) -> bool:
+        """Whether the workbook with the random formulas computes what the master would from their numbers."""
+        work = self._solver.work
+        formulas = [*map(work.formula, work.computed), *(formula for _, _, formula in work.facts.names)]
+        sees_formulas = any(functions_in(formula) & _SEE_FORMULAS for formula in formulas)
+        return bool(self._recipe.random_runs) and not (sees_formulas or self._solver.stuck)
 
     def _identity(self, values: Values) -> tuple[Any, ...]:
         """The same rows in another order give the same answers."""
@@ -142,7 +159,8 @@ class WorkbookData:
             solver.prepare(inputs)
         if self._recipe.random_runs or self._most_follow:
             self._work.book.calculate_all()
-        return inputs | {name: self.value(name) for name in random_names}
+        self._last_sample = inputs | {name: self.value(name) for name in random_names}
+        return self._last_sample
 
     def _rows_and_numbers(self, random: Random, *, far: bool) -> Values:
         """The part of a draw that needs no calculation."""
@@ -170,10 +188,9 @@ class WorkbookData:
         """What is wrong on the last draw that is not wrong on the instructor's own data."""
         for name, places in self._sound.items():
             area, values = self._solver.areas[name], cells_of(self.value(name))
-            for place in places:
+            for place in () if {Error, Unavailable}.isdisjoint(map(type, values)) else places:
                 if isinstance(values[place], Error | Unavailable):
-                    cell = area.first.moved(*divmod(place, area.width))
-                    return f"{where(cell.area)} gave {show(values[place]) or 'no value'}"
+                    return f"{where(area.cell_at(place).area)} gave {show(values[place]) or 'no value'}"
             if name in self.edges and self.spill_of(name) != area:
                 return f"the result in {where(area)} needed more cells"
         return ""
