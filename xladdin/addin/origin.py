@@ -13,8 +13,6 @@ from xladdin.udfs import FUNCTIONS
 
 REINSTALL = "Close the spreadsheet program and install the add-in again."
 
-# A range this tall is worth trimming, and is left taller than this so that it never comes to match a short one.
-TALL = 1000
 
 # Seconds. xlwings' DLL itself waits two minutes for Python.
 _PATIENCE = 180

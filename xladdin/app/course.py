@@ -8,6 +8,7 @@ from pathlib import Path
 from xladdin.assignments.folder import AssignmentFolder
 from xladdin.errors import UserError
 from xladdin.exercises.sources import shipped_exercises
+from xladdin.phrases import free_name, natural_order
 from xladdin.spreadsheet.text import tidy
 
 EXERCISES = "exercises"
@@ -67,9 +68,7 @@ class Course:
         return self.folder / name
 
     def free_name(self, wanted: str) -> str:
-        name, taken = safe_name(tidy(wanted)[: _LONGEST_NAME - 4].strip()), self._names_in_use()
-        names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
-        return next(name for name in names if name.casefold() not in taken)
+        return free_name(safe_name(tidy(wanted)[: _LONGEST_NAME - 4].strip()), self._names_in_use(), " {}")
 
     def _names_in_use(self) -> set[str]:
         """A try that failed leaves at most hidden files, and does not use the name up."""
@@ -87,15 +86,9 @@ class Course:
         return {path.stem: path for path in sorted(found, key=lambda path: -path.stat().st_mtime)}
 
     def new_exercise(self, stem: str, suffix: str) -> Path:
-        stem = safe_name(stem[:_LONGEST_NAME]).replace(".", "-")
-        taken = {name.casefold() for name in (*shipped_exercises(), *(path.name for path in self.exercises.glob("*")))}
-        stems = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 2))
-        stem = next(stem for stem in stems if stem.casefold() not in taken)
+        taken = [*shipped_exercises(), *(path.name for path in self.exercises.glob("*"))]
+        stem = free_name(safe_name(stem[:_LONGEST_NAME]).replace(".", "-"), taken, "-{}")
         return self.exercises / stem / f"{stem}{suffix}"
 
     def exercise_file(self, name: str) -> Path | None:
         return shipped_exercises().get(name) or self.own_exercises().get(name)
-
-
-def natural_order(name: str) -> list[str]:
-    return [part.zfill(9) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]

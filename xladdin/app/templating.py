@@ -13,6 +13,7 @@ from xladdin import __version__
 from xladdin.app.desk import Notice, desk
 from xladdin.app.uploads import without_upload_folders
 from xladdin.app.wording import in_words
+from xladdin.phrases import counted
 from xladdin.results.html import VERDICTS, direction, number
 from xladdin.spreadsheet.direction import with_formulas_in_order
 
@@ -68,10 +69,6 @@ def take_notices(place: str | None) -> list[Notice]:
 def typed(place: str, name: str, usual: object = "") -> object:
     """A field's value: what was typed, if its form was just refused. An unticked box is then ""."""
     return next((notice.typed.get(name, "") for notice in notices(place) if notice.typed), usual)
-
-
-def counted(count: float, thing: str) -> str:
-    return f"{number(count)} {thing}{'s' * (count != 1)}"
 
 
 def _when(moment: datetime | None) -> str:

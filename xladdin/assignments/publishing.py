@@ -1,7 +1,5 @@
 """From the class as it stands to review.xlsx and everything in the results folder."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -20,6 +18,7 @@ from xladdin.assignments.store import reading, writing
 from xladdin.errors import UserError
 from xladdin.files import FileInUseError, digest_of, file_stem, write_atomic
 from xladdin.lms import Delivery, Mark, hand_back, wants_marked_copies
+from xladdin.phrases import some_of
 from xladdin.progress import Progress
 from xladdin.results.feedback import Feedback, summary_line
 from xladdin.results.gradebook import answers_csv, files_csv, gradebook
@@ -45,10 +44,6 @@ class Published:
     failure: UserError | None = None
     """What kept some of the results from being written."""
 
-    @property
-    def students(self) -> Counter[str]:
-        return Counter(result.status for result in self.results)
-
 
 def publish(state: ClassState, review_as_read: bytes | None, overwrite_marks: bool, progress: Progress) -> Published:
     folder, keys = state.facts.folder, state.facts.keys
@@ -67,18 +62,13 @@ def publish(state: ClassState, review_as_read: bytes | None, overwrite_marks: bo
     marks = _write_feedback(state, outputs, progress)
     _write_upload(state, marks, overwrite_marks, outputs, published)
     if outputs.locked:
-        names = ", ".join(outputs.locked[:5])
+        names = some_of(outputs.locked)
         published.failure = UserError(f"Cannot write {names}. Close it in Excel and try again; no mark is lost.")
     outputs.save()
     with writing(folder, class_changes=False) as store:
         published.changes, entries = changes_since(store.published_marks(PublishedMark), state)
         store.add_published_marks(entries)
     return published
-
-
-def some_of(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def _notes(state: ClassState) -> list[str]:
@@ -88,16 +78,16 @@ def _notes(state: ClassState) -> list[str]:
     ]:
         penalty = state.facts.settings.late_penalty
         charge = f"Each started day costs {penalty:g}% of the maximum." if penalty else "No penalty is set."
-        notes.append(f"Late work: {some_of(late)}. {charge}")
+        notes.append(f"Late work: {some_of(late, _MOST_NAMES)}. {charge}")
     if outdated := [result.student.id for result in state.results if result.outdated]:
         notes.append(
-            f"The file of {some_of(outdated)} has changed since you decided."
+            f"The file of {some_of(outdated, _MOST_NAMES)} has changed since you decided."
             f" Your decisions still apply; {FILE_NAME} shows which."
         )
     if needed := [one.file.label for one in state.files_needed]:
         notes.append(
             f"An earlier release did not keep these files, so give them again to have the corrected questions marked:"
-            f" {some_of(needed)}. {FILE_NAME} lists all their students."
+            f" {some_of(needed, _MOST_NAMES)}. {FILE_NAME} lists all their students."
         )
     return notes
 

@@ -1,23 +1,24 @@
 """Turning what was typed in copies of review.xlsx into decisions. Only the cells that were changed count."""
 
 import zipfile
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from xladdin.assignments.decisions import SHARES, Decision, Topic, marks_to_add, name_of, out_of, share_of
+from xladdin.assignments.outputs import ANSWER_KEY, PRACTICE
 from xladdin.assignments.review_layout import ASK_AGAIN, FILE, FILE_NAME, WHOLE, Cells, Edition, ReviewRecord
 from xladdin.assignments.store import Settings, Store, reading, writing
 from xladdin.errors import UserError
-from xladdin.files import digest_of, read_if_there, write_atomic
+from xladdin.files import ZIP_ERRORS, digest_of, read_if_there, write_atomic
 from xladdin.grading.issued import StudentIds
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.text import tidy
 
 COPIES = "marking"
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".numbers")
-_NOT_COPIES = (FILE_NAME, "answer-key.xlsx", "practice.xlsx")
+_NOT_COPIES = (FILE_NAME, ANSWER_KEY, PRACTICE)
 _MOST_NAMED = 10
 _MOST_SEARCHED = 50_000_000
 """Bytes of a workbook, unpacked."""
@@ -93,7 +94,7 @@ def _has_stamp(path: Path) -> bool:
             if sum(part.file_size for part in parts) > _MOST_SEARCHED:
                 return False
             text = b"".join(map(archive.read, parts))
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError):
+    except ZIP_ERRORS:
         return False
     return b"Edition " in text and FILE.encode() in text
 
@@ -166,10 +167,9 @@ class _Copy:
         topics = dict.fromkeys(cells.topic for cells in self._edition.taken if cells.topic not in typed)
         earlier = filter(None, map(self._log.current.get, topics))
         if lacking := [decision.describe() for decision in earlier if decision.by == self._name]:
-            more = f"; and {len(lacking) - _MOST_NAMED} more" if len(lacking) > _MOST_NAMED else ""
             self._notes.append(
                 f"{self._name} no longer has these decisions, but they still apply:"
-                f" {'; '.join(lacking[:_MOST_NAMED])}{more}. {_TYPE_AGAIN}"
+                f" {some_of(lacking, _MOST_NAMED, '; ')}. {_TYPE_AGAIN}"
             )
 
     def _save(self, typed: list[Cells], decisions: list[Decision]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from xladdin.assignments.review_layout import FILE_NAME, SHEETS, TO_TYPE_IN, number_text
 from xladdin.errors import UserError
 from xladdin.spreadsheet.grid import Cell, show
+from xladdin.spreadsheet.number_formats import without_literals
 from xladdin.spreadsheet.package import Package, PackageError
 from xladdin.spreadsheet.text import tidy
 
@@ -13,8 +14,6 @@ _RESTORE = "Or delete the file: the next run writes it again, with all the decis
 _NOT_A_COPY = f"Or give another copy of {FILE_NAME}."
 _STAMP = re.compile(r"Edition ([\w.]+) for (.+)")
 _HEADER_DEPTH = 50
-_LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|\\.')
-"""The parts of a number format that do not say how the number is shown."""
 
 
 class ReviewSheets:
@@ -124,10 +123,10 @@ class ReviewSheets:
             return formula[1:]
         if not isinstance(value, float):
             return self.text(cell).removeprefix("'")  # In a Text cell, LibreOffice keeps a typed apostrophe.
-        shown_as = _LITERALS.sub("", self._package.number_format(cell)).lower()
+        shown_as = without_literals(self._package.number_format(cell))
         if "%" in shown_as or ("?/" in shown_as and value <= 1):
             return f"{number_text(100 * value)}%"
-        if shown_as != "general" and re.search("[dmyh]", shown_as):
+        if re.search("[dmyh]", shown_as):
             raise UserError(
                 f"Excel turned what you typed in {cell.address} into a date."
                 " Type it again with an apostrophe in front, as in '8/10."

@@ -11,8 +11,8 @@ from xladdin.exercises.data_source import DataSource
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.sources import data_source
-from xladdin.grading.collect.processes import process_count, process_pool
 from xladdin.lms.model import Student
+from xladdin.processes import process_count, process_pool
 from xladdin.progress import Progress, silent
 
 if TYPE_CHECKING:

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from math import comb
 
 from xladdin.exercises.toml.drawing import TemplateData
+from xladdin.phrases import counted
 from xladdin.progress import Progress
 
 _FIRST_DRAWS, _MOST_DRAWS = 100, 600
@@ -21,7 +22,7 @@ def capacity_sentence(data: TemplateData, progress: Progress) -> str:
     if students > _PLENTY:
         return f"It can serve more than {_PLENTY:,} students, each with different answers."
     return (
-        f"It can safely serve about {students:,} student{'s' * (students != 1)}, each with different answers."
+        f"It can safely serve about {counted(students, 'student')}, each with different answers."
         " For a larger class, widen its ranges, or add rows or questions."
     )
 

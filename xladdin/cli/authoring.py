@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from xladdin.cli.group import PATH, cli, counted, progress_bar, say
+from xladdin.cli.group import PATH, cli, progress_bar, say
 from xladdin.errors import UserError
+from xladdin.phrases import counted
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 

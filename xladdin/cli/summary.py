@@ -1,13 +1,15 @@
 """What the commands print once the results are written."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from xladdin.cli.group import counted, message_for, say
+from xladdin.cli.group import message_for, say
 from xladdin.errors import UserError
+from xladdin.phrases import all_of, counted
 
 if TYPE_CHECKING:
     from xladdin.assignments.mark_changes import MarkChange
@@ -20,7 +22,7 @@ def list_changes(changes: Sequence["MarkChange"], verb: str) -> None:
 
 
 def summarise(published: "Published", folder: Path) -> None:
-    students = published.students
+    students = Counter(result.status for result in published.results)
     list_changes(published.changes, "changed")
     click.echo(
         f"{counted(len(published.results), 'student')}: {students['graded']} graded,"
@@ -55,5 +57,4 @@ def _waiting(published: "Published") -> str:
         "total": sum(bool(result.waiting) for result in published.results),
         "file": sum(one.status == "review" for one in published.files),
     }
-    things = [counted(number, thing) for thing, number in counts.items() if number]
-    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
+    return all_of([counted(number, thing) for thing, number in counts.items() if number])

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from xladdin.cli.group import FOLDER, PATH, cli, counted, progress_bar, say
+from xladdin.cli.group import FOLDER, PATH, cli, progress_bar, say
 from xladdin.cli.summary import list_changes, summarise
 from xladdin.errors import UserError
+from xladdin.phrases import counted
 
 if TYPE_CHECKING:
     from xladdin.assignments.folder import AssignmentFolder

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from re import split
 from statistics import mean, median, quantiles
 
 from xladdin.lms import Student
+from xladdin.phrases import natural_order
 from xladdin.results.html import page
 from xladdin.results.model import FileStatus, Line, Result
 
@@ -50,13 +50,10 @@ def _bins(shares: Sequence[float]) -> list[int]:
 
 
 def _sections(results: Sequence[Result]) -> list[Group]:
-    """In the order in which a person would list them: Section 2 before Section 10."""
     sections: dict[str, list[Result]] = defaultdict(list)
     for result in results:
         sections[result.student.section].append(result)
-    names = sorted(
-        sections, key=lambda name: [part.zfill(9) if part.isdecimal() else part for part in split(r"(\d+)", name)]
-    )
+    names = sorted(sections, key=natural_order)
     return [_group(name, sections[name], _MISTAKES_FOR_SECTION) for name in names] if any(names) else []
 
 

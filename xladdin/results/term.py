@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from xladdin.lms import Student
+from xladdin.results.listing import Column, Listing, listings_workbook
 from xladdin.results.model import Result
-from xladdin.spreadsheet.styles import Heading, add_listing, new_workbook, to_bytes
 from xladdin.spreadsheet.text import fold
 
 
@@ -61,13 +61,9 @@ def _signs(student: Student) -> Iterator[Hashable]:
 
 def term_workbook(assignments: Mapping[str, Sequence[Result]]) -> bytes:
     titles = [f"{name} (out of {results[0].max_points:g})" for name, results in assignments.items()]
-    headings = [
-        Heading("Id", 14),
-        Heading("Name", 30),
-        Heading("Section", 14),
-        *(Heading(title, 18) for title in titles),
-    ]
-    headings += [Heading("Total", 10), Heading("Out of", 10), Heading("Percent", 10)]
+    columns = [Column("Id", 14, number_format="@"), Column("Name", 30), Column("Section", 14)]
+    columns += [Column(title, max(18, len(title) + 5), "centred") for title in titles]
+    columns += [Column(title, 12, "centred") for title in ("Total", "Out of", "Percent")]
     rows = [
         [
             *(row.student.id, row.student.name, row.student.section),
@@ -76,9 +72,7 @@ def term_workbook(assignments: Mapping[str, Sequence[Result]]) -> bytes:
         ]
         for row in term_rows(assignments)
     ]
-    workbook = new_workbook()
-    add_listing(workbook, "Term", headings, rows)
-    return to_bytes(workbook)
+    return listings_workbook([Listing("Term", columns, rows, frozen=2)])
 
 
 def _mark(result: Result | None) -> float | str | None:

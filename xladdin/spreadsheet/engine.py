@@ -10,6 +10,7 @@ from typing import Any, Self
 import cellrune
 
 from xladdin.spreadsheet.grid import Area, Cell, Error, Unavailable, Value, show
+from xladdin.spreadsheet.number_formats import BUILTIN_FORMATS
 
 MAX_UNPACKED_BYTES = 60_000_000
 MAX_CELLS = 500_000
@@ -170,8 +171,6 @@ class Book:
 
     def shown(self, area: Area) -> dict[Cell, str]:
         """The text that each filled cell shows in its number format: the saved value, or else the computed one."""
-        from openpyxl.styles.numbers import BUILTIN_FORMATS
-
         texts = {}
         for found in self._read_range(area):
             cell = Cell.parse(area.sheet, found["address"])

@@ -128,8 +128,6 @@ def add_listing(
     rows: Iterable[Sequence[Any]],
     *,
     note: str = "",
-    frozen: int = 0,
-    wrap: bool = False,
 ) -> Worksheet:
     """A sheet of rows under a frozen header with filters, and a note above it."""
     sheet = new_sheet(workbook, title, [heading.width for heading in headings], landscape=len(headings) > 5)
@@ -148,9 +146,7 @@ def add_listing(
         for cell, value in zip(cells, row, strict=True):
             _put(cell, value)
         sheet.append(cells)
-        for cell in cells if wrap else ():
-            _fit(sheet, cell, 1)
-    sheet.freeze_panes = f"{letters(frozen + 1)}{top + 1}"
+    sheet.freeze_panes = f"A{top + 1}"
     sheet.auto_filter.ref = f"A{top}:{letters(len(headings))}{last}"
     sheet.print_title_rows = f"{top}:{top}"
     return sheet

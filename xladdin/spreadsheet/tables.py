@@ -12,6 +12,7 @@ from statistics import multimode
 from typing import Literal, NamedTuple, overload
 
 from xladdin.errors import UserError
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.columns import Datum, as_date, column_values
 from xladdin.spreadsheet.delimited import TextForm as TextForm
 from xladdin.spreadsheet.delimited import read_delimited
@@ -190,8 +191,7 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
 
 def quoted(texts: Iterable[str], most: int = 12) -> str:
     """A list for a message, cut short when it is long."""
-    shown = [f'"{tidy(text)[:80]}"' for text in texts]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+    return some_of([f'"{tidy(text)[:80]}"' for text in texts], most)
 
 
 def _find_header(name: str, tables: Sequence[Table], wanted: Sequence[str]) -> tuple[Table, int]:

@@ -9,6 +9,7 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xladdin import __version__
+from xladdin.phrases import free_name
 from xladdin.spreadsheet.styles import Heading, add_listing, new_sheet, new_workbook, put, to_bytes
 from xladdin.spreadsheet.text import clean
 from xladdin.studies.charts import Chart
@@ -67,9 +68,7 @@ def _write_part(book: Workbook, part: Part, source: str) -> None:
 def _sheet_name(book: Workbook, title: str) -> str:
     """Without the signs that a sheet's name cannot have, and unlike any other."""
     base = " ".join(re.sub(r"[\[\]:*?/\\']", " ", clean(title)).split())[:26] or "Subgroup"
-    taken = {name.casefold() for name in (*book.sheetnames, "Charts", "Chart data", "History")}
-    names = (base if number == 1 else f"{base} ({number})" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name.casefold() not in taken)
+    return free_name(base, [*book.sheetnames, "Charts", "Chart data", "History"])
 
 
 def _write_grid(sheet: Worksheet, top: int, grid: Grid) -> int:

@@ -6,8 +6,9 @@ import zipfile
 from importlib.resources import files
 from xml.sax.saxutils import escape
 
-from xladdin.addin.origin import TALL, python_command, stamp
+from xladdin.addin.origin import python_command, stamp
 from xladdin.udfs import FUNCTIONS, CellFunction
+from xladdin.udfs.reading.ranges import TALL
 
 NAME = "xladdin.oxt"
 IDENTIFIER = "org.xladdin"

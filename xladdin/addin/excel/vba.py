@@ -5,10 +5,11 @@ from importlib.resources import files
 from string import Template
 
 from xladdin.addin.excel.launch import SERVER, Launch
-from xladdin.addin.origin import TALL, stamp
+from xladdin.addin.origin import stamp
 from xladdin.errors import UserError
 from xladdin.udfs import FUNCTIONS, CellFunction
 from xladdin.udfs.errors import ERROR_NUMBERS
+from xladdin.udfs.reading.ranges import TALL
 
 HELP_LIMIT = 255
 _LINE = 400  # One more piece still fits the 1,023 characters of a line of VBA.

@@ -7,7 +7,6 @@ from typing import Any, Protocol, TypeVar
 from flask import Blueprint, abort, g, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from xladdin.app.course import natural_order
 from xladdin.app.desk import Notice, desk
 from xladdin.app.replies import back_address, go, in_background, leave
 from xladdin.app.uploads import Inbox
@@ -16,6 +15,7 @@ from xladdin.assignments.folder import AssignmentFolder
 from xladdin.assignments.overview import Overview, Step
 from xladdin.exercises.exercise import Question
 from xladdin.lms import Steps, Student, steps_for
+from xladdin.phrases import natural_order
 from xladdin.progress import Progress
 from xladdin.spreadsheet.text import fold, western_digits
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from xladdin.app.desk import desk
 from xladdin.app.replies import download, sandboxed, tell
 from xladdin.app.sheets import SheetDrawer
-from xladdin.app.templating import counted, paged
+from xladdin.app.templating import paged
 from xladdin.app.uploads import Inbox
 from xladdin.app.views.assignment import assignment_pages, folder, lms_steps, name, page, work_on
 from xladdin.app.views.roster import update_roster
@@ -17,6 +17,7 @@ from xladdin.assignments.folder import AssignmentFolder
 from xladdin.errors import BusyError, UserError
 from xladdin.grading.collect.intake import find_files
 from xladdin.lms import read_roster
+from xladdin.phrases import counted
 from xladdin.progress import Progress
 from xladdin.results.report import report_values
 

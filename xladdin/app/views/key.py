@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from xladdin.app import forms, own_exercises
 from xladdin.app.desk import desk
 from xladdin.app.replies import go, tell
-from xladdin.app.templating import counted, paged
+from xladdin.app.templating import paged
 from xladdin.app.uploads import new_upload_folder, required_uploads
 from xladdin.app.views.assignment import assignment_pages, decided, folder, name, page, question_called, work_on
 from xladdin.app.wording import key_formula
@@ -20,6 +20,7 @@ from xladdin.assignments.rulings import changes_by_ruling
 from xladdin.authoring.correcting import Correction, as_it_is, corrected
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Exercise
+from xladdin.phrases import counted
 from xladdin.progress import Progress
 from xladdin.spreadsheet.tables import DATA_LIMITS
 

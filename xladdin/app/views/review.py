@@ -10,7 +10,7 @@ from xladdin.app import forms
 from xladdin.app.desk import desk
 from xladdin.app.replies import back_address, download, go, tell
 from xladdin.app.sheets import DrawnSheet, SheetDrawer
-from xladdin.app.templating import counted, paged
+from xladdin.app.templating import paged
 from xladdin.app.uploads import new_upload_folder, required_uploads
 from xladdin.app.views.assignment import (
     assignment_pages,
@@ -25,16 +25,17 @@ from xladdin.app.views.assignment import (
 from xladdin.app.wording import in_words, key_formula, name_in
 from xladdin.assignments.decisions import IGNORE
 from xladdin.assignments.folder import AssignmentFolder
+from xladdin.assignments.review_layout import FILE_NAME
 from xladdin.assignments.review_queue import ReviewItem
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Question
+from xladdin.phrases import counted
 from xladdin.progress import Progress
 from xladdin.results.model import Line, Result
 from xladdin.spreadsheet.tables import LIST_LIMITS
 
 pages = assignment_pages("review")
 _LISTED = 12
-_REVIEW_FILE = "review.xlsx"
 
 
 def _fits(item: ReviewItem) -> bool:
@@ -69,7 +70,7 @@ def show() -> ResponseReturnValue:
         sections=sections(opened.state().facts.roster.students),
         work=_work(item.results[0], item.question) if item and item.question else None,
         last_action=next(reversed(desk().actions[name()]), None),
-        has_review_file=(opened.path / _REVIEW_FILE).is_file(),
+        has_review_file=(opened.path / FILE_NAME).is_file(),
     )
 
 
@@ -176,4 +177,4 @@ def write_review_file() -> ResponseReturnValue:
 
 @pages.get("/review.xlsx")
 def review_file() -> ResponseReturnValue:
-    return download(_REVIEW_FILE, folder().path / _REVIEW_FILE)
+    return download(FILE_NAME, folder().path / FILE_NAME)

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from xladdin.app import forms, own_exercises
 from xladdin.app.desk import desk
 from xladdin.app.replies import back_address, go, in_background, message_of, tell
-from xladdin.app.templating import counted, paged
+from xladdin.app.templating import paged
 from xladdin.app.uploads import new_upload_folder, required_uploads
 from xladdin.app.views.assignment import path_of, sections
 from xladdin.app.views.new_assignment import exercise_file, offer_of
@@ -21,6 +21,7 @@ from xladdin.assignments.issuing import MAX_STUDENTS, Made
 from xladdin.assignments.students import numbered_roster, without_grade_file
 from xladdin.errors import UserError
 from xladdin.lms import ColumnError, Roster, name_changes, read_roster, steps_for
+from xladdin.phrases import counted
 from xladdin.progress import Progress
 from xladdin.spreadsheet.tables import LIST_LIMITS, parse_tables, read_file
 
@@ -59,7 +60,10 @@ def _draft(code: str) -> Draft:
 @pages.post("")
 def drop() -> ResponseReturnValue:
     draft = Draft(request.args.get("exercise", ""), request.args.get("assignment", ""), back_address())
-    path_of(draft.assignment) if draft.assignment else exercise_file(draft.exercise)
+    if draft.assignment:  # Each refuses a name that the course does not have.
+        path_of(draft.assignment)
+    else:
+        exercise_file(draft.exercise)
     if "count" in request.form:
         count = forms.number("count", "The number of students") or 0
         if not (count == int(count) and 0 <= count <= MAX_STUDENTS):

@@ -18,7 +18,7 @@ from xladdin.exercises.workbook.master import build_blank, build_master
 from xladdin.exercises.workbook.opening import open_solved, read_sheet_of
 from xladdin.exercises.workbook.plan import SHEET, Plan, PlanError, PlannedMistake, PlannedQuestion
 from xladdin.exercises.workbook.proposing import captions_of, unlisted_inputs
-from xladdin.exercises.workbook.rectangles import areas_of, listed, where
+from xladdin.exercises.workbook.rectangles import areas_of, where
 from xladdin.exercises.workbook.runs import Run
 from xladdin.exercises.workbook.solved import Solved
 from xladdin.exercises.workbook.telling import by_hand_notes, other_data_notes, place_notes, quote_notes
@@ -26,6 +26,7 @@ from xladdin.exercises.workbook.trial_draws import Trial
 from xladdin.exercises.workbook.validation import validate, validate_withholding
 from xladdin.exercises.workbook.varying import WorkbookData
 from xladdin.exercises.workbook.withholding import Withholding
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.grid import Area, Error, Unavailable, show
 
 
@@ -157,22 +158,22 @@ class Compiler:
     def _notes(self) -> Iterator[str]:
         solved, withheld = self._solved, self._withheld
         if unlisted := [where(run.area) for run in withheld.unlisted_runs()]:
-            yield f"The handout leaves out these formulas, which the xladdin sheet does not list: {listed(unlisted)}."
+            yield f"The handout leaves out these formulas, which the xladdin sheet does not list: {some_of(unlisted)}."
         yield from other_data_notes(solved)
         if idle := [entry.name for entry in self._plan.inputs if entry.vary == "fixed" and entry.low is not None]:
-            yield f'These inputs have a range but are fixed. To use it, set Varies to "numbers": {listed(idle)}.'
+            yield f'These inputs have a range but are fixed. To use it, set Varies to "numbers": {some_of(idle)}.'
         read = solved.cells_read(withheld.asked_runs, solved.constants)
         if unseen := [where(area) for area in areas_of(cell for cell in read if cell.sheet not in withheld.sheets)]:
-            yield f"Students need this data from you, because the blank lacks its sheet: {listed(unseen)}."
+            yield f"Students need this data from you, because the blank lacks its sheet: {some_of(unseen)}."
 
     def _trial_notes(self, trial: Trial, by_hand: Mapping[str, str]) -> Iterator[str]:
         marked = [row for row in self._asked if row.kind not in ("written", "count") and row.id not in by_hand]
         if same := [where(row.area) for row in marked if row.id not in trial.changed]:
-            yield f"These answers do not change with the data: {listed(same)}."
+            yield f"These answers do not change with the data: {some_of(same)}."
         if suspects := list(trial.suspects()):
-            yield f"If these typed numbers stand for an input that varies, refer to its cell: {listed(suspects)}."
+            yield f"If these typed numbers stand for an input that varies, refer to its cell: {some_of(suspects)}."
         if typed := [where(row.area) for row in self._asked if row.area.first in self._solved.typed]:
-            yield f"Your own answer in {listed(typed)} is typed, so it may not fit a student's data."
+            yield f"Your own answer in {some_of(typed)} is typed, so it may not fit a student's data."
 
 
 def _check_mistakes(exercise: Exercise, mistakes: Mapping[PlannedMistake, Mistake]) -> None:

@@ -14,13 +14,14 @@ from xladdin.exercises.workbook.lining_up import misalignment, renamed_sheets
 from xladdin.exercises.workbook.opening import open_solved, read_sheet_of, reading, survey_of
 from xladdin.exercises.workbook.plan import SHEET, Plan
 from xladdin.exercises.workbook.proposing import captions_of, propose
-from xladdin.exercises.workbook.rectangles import listed, where
+from xladdin.exercises.workbook.rectangles import where
 from xladdin.exercises.workbook.sheet_writing import with_plan
 from xladdin.exercises.workbook.solved import Solved
 from xladdin.exercises.workbook.survey import Survey
 from xladdin.exercises.workbook.telling import blank_notes, called, place_notes, unasked_notes
 from xladdin.exercises.workbook.withholding import Withholding
 from xladdin.files import write_atomic
+from xladdin.phrases import counted, some_of
 from xladdin.spreadsheet.grid import Area
 from xladdin.spreadsheet.package import Package
 from xladdin.spreadsheet.package.parts import CONTENT_TYPE
@@ -39,8 +40,8 @@ class Created:
     def lines(self) -> list[str]:
         asked = sum(question.use == "ask" for question in self.plan.questions)
         varying = [where(entry.area) for entry in self.plan.inputs if entry.vary not in ("fixed", "omit")]
-        lines = [f"Wrote {self.path}, with {asked} question{'s' * (asked != 1)}."]
-        lines += [f"Each student gets other data in {listed(varying)}." if varying else "Everyone gets the same data."]
+        lines = [f"Wrote {self.path}, with {counted(asked, 'question')}."]
+        lines += [f"Each student gets other data in {some_of(varying)}." if varying else "Everyone gets the same data."]
         lines += self.notes
         for keep, heading in (
             (False, "Left out of the handout:"),

@@ -14,8 +14,9 @@ from xladdin.exercises.workbook.conclusions import (
 from xladdin.exercises.workbook.labels import Captions
 from xladdin.exercises.workbook.plan import Place
 from xladdin.exercises.workbook.quoting import Answers, Match
-from xladdin.exercises.workbook.rectangles import areas_of, listed
+from xladdin.exercises.workbook.rectangles import areas_of
 from xladdin.exercises.workbook.solved import Solved
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.grid import Area, Cell, Value
 from xladdin.spreadsheet.package.features import areas_read
 
@@ -147,7 +148,7 @@ class Giveaways:
 
 def _copy(area: Area, matches: dict[Cell, Match]) -> Place:
     own = [matches[cell] for cell in area.cells() if cell in matches]
-    note = f"A typed copy of the answer in {listed(list(dict.fromkeys(match.at for match in own)))}."
+    note = f"A typed copy of the answer in {some_of(list(dict.fromkeys(match.at for match in own)))}."
     return Place(what="cells", area=area, keep=not any(match.sure for match in own), note=note)
 
 

@@ -7,15 +7,15 @@ from xladdin.exercises.exercise import Kind
 from xladdin.exercises.workbook.patterns import numbers_of
 from xladdin.spreadsheet.formulas import TEXT, Call, calls, parse, render, unquoted
 from xladdin.spreadsheet.grid import Value
+from xladdin.spreadsheet.number_formats import without_literals
 
-_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 _HALF_MINUTE, _HALF_SECOND = 0.0003, 0.000005
 _COUNTING = frozenset(["COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "COUNTBLANK", "ROWS", "FREQUENCY"])
 
 
 def _codes(number_format: str) -> str:
     """The format for positive numbers, without its fixed text and its colour."""
-    return _LITERALS.sub("", number_format).partition(";")[0].lower().replace("general", "")
+    return without_literals(number_format).partition(";")[0]
 
 
 def is_date_format(number_format: str) -> bool:

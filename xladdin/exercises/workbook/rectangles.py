@@ -1,11 +1,9 @@
 """Gathering cells into ranges, and naming ranges in messages."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 
 from xladdin.spreadsheet.grid import Area, Cell
-
-_MOST_LISTED = 6
 
 
 def rectangles(pieces: Mapping[Area, Hashable]) -> list[Area]:
@@ -42,9 +40,3 @@ def rows_of(area: Area) -> list[Area]:
 def where(area: Area) -> str:
     """As a person would type it: Data!B2:B31."""
     return f"{area.sheet}!{area.address}" if re.fullmatch(r"\w+", area.sheet) else area.reference.replace("$", "")
-
-
-def listed(texts: Sequence[str]) -> str:
-    """The first few, and how many more there are."""
-    more = len(texts) - _MOST_LISTED
-    return ", ".join(texts[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

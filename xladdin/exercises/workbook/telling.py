@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from xladdin.exercises.workbook.outside_cells import Quote
 from xladdin.exercises.workbook.plan import Place, Plan, PlannedQuestion
-from xladdin.exercises.workbook.rectangles import areas_of, listed, where
+from xladdin.exercises.workbook.rectangles import areas_of, where
 from xladdin.exercises.workbook.solved import DEPENDS, Solved
+from xladdin.phrases import some_of
 
 _MOST_REASONS = 6
 
@@ -17,9 +18,9 @@ def by_hand_notes(asked: Sequence[PlannedQuestion], reasons: Mapping[str, str]) 
             groups.setdefault(reasons[question.id], []).append(where(question.area))
     causes_first = sorted(groups, key=lambda reason: reason.startswith(DEPENDS))
     for reason in causes_first[:_MOST_REASONS]:
-        yield f"Marked by hand, because {reason}: {listed(groups[reason])}."
+        yield f"Marked by hand, because {reason}: {some_of(groups[reason])}."
     if others := [place for reason in causes_first[_MOST_REASONS:] for place in groups[reason]]:
-        yield f"Marked by hand for similar reasons: {listed(others)}."
+        yield f"Marked by hand for similar reasons: {some_of(others)}."
 
 
 def called(place: Place) -> str:
@@ -29,14 +30,14 @@ def called(place: Place) -> str:
 
 def place_notes(places: Sequence[Place]) -> Iterator[str]:
     if kept := [called(place) for place in places if place.keep]:
-        yield f"In the handout, and may give an answer away: {listed(kept)}."
+        yield f"In the handout, and may give an answer away: {some_of(kept)}."
     if removed := [called(place) for place in places if not place.keep]:
-        yield f"Left out of the handout: {listed(removed)}."
+        yield f"Left out of the handout: {some_of(removed)}."
 
 
 def quote_notes(quotes: Sequence[Quote]) -> Iterator[str]:
     if places := list(dict.fromkeys(f'{quote.what} on "{quote.sheet}"' for quote in quotes)):
-        yield f"The handout leaves these out, because they show an answer or your name: {listed(places)}."
+        yield f"The handout leaves these out, because they show an answer or your name: {some_of(places)}."
 
 
 def unasked_notes(plan: Plan) -> list[str]:
@@ -45,14 +46,14 @@ def unasked_notes(plan: Plan) -> list[str]:
     for row in plan.questions:
         if row.use == "drop":
             reasons.setdefault(row.note, []).append(where(row.area))
-    return [f"Not asked: {listed(places)}. {reason}" for reason, places in reasons.items()]
+    return [f"Not asked: {some_of(places)}. {reason}" for reason, places in reasons.items()]
 
 
 def other_data_notes(solved: Solved) -> Iterator[str]:
     theirs, ours = solved.blank.typed if solved.blank else {}, solved.survey.cells
     other = [cell for cell in solved.rewritten if cell in theirs and cell in ours and ours[cell].value != theirs[cell]]
     if other:
-        yield f"The blank has other data, which the key uses: {listed(list(map(where, areas_of(other))))}."
+        yield f"The blank has other data, which the key uses: {some_of(list(map(where, areas_of(other))))}."
 
 
 def blank_notes(solved: Solved, plan: Plan, renamed: Mapping[str, str]) -> list[str]:
@@ -65,4 +66,4 @@ def blank_notes(solved: Solved, plan: Plan, renamed: Mapping[str, str]) -> list[
         "The blank lacks these sheets, so they have no questions": [s for s in survey.sheets if s not in blank.sheets],
         "The blank lacks these inputs, so the handout fills them in": list(map(where, added)),
     }
-    return [f"{fact}: {listed(places)}." for fact, places in facts.items() if places]
+    return [f"{fact}: {some_of(places)}." for fact, places in facts.items() if places]

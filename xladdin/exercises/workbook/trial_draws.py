@@ -7,10 +7,11 @@ from statistics import fmean, stdev, variance
 from xladdin.exercises.exercise import Exercise
 from xladdin.exercises.matching import cells_of
 from xladdin.exercises.workbook.patterns import decimals_of, numbers_of, significant_digits
-from xladdin.exercises.workbook.rectangles import listed, where
+from xladdin.exercises.workbook.rectangles import where
 from xladdin.exercises.workbook.runs import Run
 from xladdin.exercises.workbook.solved import Solved
 from xladdin.exercises.workbook.varying import WorkbookData
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.grid import Area, Cell, CellSet, show
 from xladdin.spreadsheet.references import numbers_in
 
@@ -76,7 +77,7 @@ class Trial:
         among, found = CellSet(pasted), {}
         for run in self._solved.runs:
             if copied := [f"{show(number)} for {source}" for number, source in self._copied(run).items()]:
-                found[run] = f"the formula has typed numbers that do not follow the data ({listed(copied)})"
+                found[run] = f"the formula has typed numbers that do not follow the data ({some_of(copied)})"
             elif cells := sorted(self._solved.cells_read([run], among)):
                 found[run] = f"the formula reads {where(cells[0].area)}, a typed copy of {pasted[cells[0]]}"
         return found

@@ -8,9 +8,10 @@ from xladdin.exercises.workbook.giveaways import Giveaways
 from xladdin.exercises.workbook.labels import Captions
 from xladdin.exercises.workbook.plan import Place, Plan, Use
 from xladdin.exercises.workbook.quoting import Answers
-from xladdin.exercises.workbook.rectangles import areas_of, listed, where
+from xladdin.exercises.workbook.rectangles import areas_of, where
 from xladdin.exercises.workbook.runs import Run
 from xladdin.exercises.workbook.solved import Solved
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.formulas import names_in, tokens
 from xladdin.spreadsheet.grid import Area, Cell
 from xladdin.spreadsheet.package.markup import descendants
@@ -131,7 +132,7 @@ class Withholding:
 
     def _comment_places(self) -> Iterator[Place]:
         if cells := self._handout.comments:
-            note = f"The comments in {listed([where(cell.area) for cell in cells])}."
+            note = f"The comments in {some_of([where(cell.area) for cell in cells])}."
             yield Place(what="comments", area=whole_sheet(cells[0].sheet), keep=False, note=note)
 
     @cached_property

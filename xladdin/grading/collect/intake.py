@@ -4,7 +4,7 @@ import io
 import time
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +15,7 @@ from xladdin.lms import is_lms_debris, member_name
 MAX_FILE_BYTES = 20_000_000
 MAX_INNER_FILES = 50
 MAX_ZIP_DEPTH = 3
+_TOO_LARGE = f"It is over {MAX_FILE_BYTES // 10**6} MB. Ask for the workbook without pictures or other additions."
 _DEBRIS = ("~$", "._", ".~lock.", ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
@@ -84,38 +85,32 @@ def _is_debris(label: str) -> bool:
 
 
 def _read(stream: IO[bytes], file: Incoming, depth: int) -> Iterator[Incoming]:
-    def outcome(content: bytes = b"", problem: str = "") -> Incoming:
-        return Incoming(file.label, file.origin, file.modified, content, problem)
-
     zipped = file.label.lower().endswith(".zip")
     try:
         if depth or not zipped:
             content = stream.read(MAX_FILE_BYTES + 1)
             if len(content) > MAX_FILE_BYTES:
-                yield outcome(
-                    problem=(
-                        f"It is over {MAX_FILE_BYTES // 10**6} MB."
-                        " Ask for the workbook without pictures or other additions."
-                    )
-                )
+                yield replace(file, problem=_TOO_LARGE)
                 return
             if not zipped:
-                yield outcome(content)
+                yield replace(file, content=content)
                 return
             stream = io.BytesIO(content)
         with zipfile.ZipFile(stream) as archive:
             names = set(archive.namelist())
             if "[Content_Types].xml" in names:
                 stream.seek(0)
-                yield outcome(stream.read(MAX_FILE_BYTES))
+                yield replace(file, content=stream.read(MAX_FILE_BYTES))
             elif depth >= MAX_ZIP_DEPTH or (depth and len(names) > MAX_INNER_FILES):
-                yield outcome(problem="This zip holds too many files or zips. Unpack it and grade the workbook in it.")
+                yield replace(
+                    file, problem="This zip holds too many files or zips. Unpack it and grade the workbook in it."
+                )
             elif names:
                 yield from _members(archive, file, depth)
             else:
-                yield outcome(problem="The zip is empty. Ask for the workbook.")
+                yield replace(file, problem="The zip is empty. Ask for the workbook.")
     except ZIP_ERRORS:
-        yield outcome(problem="The zip is damaged or cut short. Download it, or ask for it, again.")
+        yield replace(file, problem="The zip is damaged or cut short. Download it, or ask for it, again.")
 
 
 def _members(archive: zipfile.ZipFile, outer: Incoming, depth: int) -> Iterator[Incoming]:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from pebble import ProcessExpired
 
-from xladdin.grading.collect.processes import process_count, process_pool
 from xladdin.grading.issued import IssuedWork
 from xladdin.grading.records import Marking
+from xladdin.processes import process_count, process_pool
 
 if TYPE_CHECKING:
     from xladdin.grading.marker import Marker

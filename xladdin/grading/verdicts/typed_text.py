@@ -10,28 +10,8 @@ from xladdin.spreadsheet.grid import Value
 from xladdin.spreadsheet.numbers import typed_numbers
 from xladdin.spreadsheet.text import tidy, western_digits
 
-_NEGATIONS = frozenset(
-    [
-        "not",
-        "no",
-        "non",
-        "never",
-        "neither",
-        "nor",
-        "without",
-        "t",
-        "لا",
-        "ليس",
-        "غير",
-        "لم",
-        "لن",
-        "nicht",
-        "kein",
-        "keine",
-        "pas",
-        "não",
-    ]
-)
+_NEGATIONS = frozenset(["not", "no", "non", "never", "neither", "nor", "without", "t"])  # The t is that of "isn't".
+_NEGATIONS |= {"nicht", "kein", "keine", "pas", "não", "لا", "ليس", "غير", "لم", "لن"}
 
 
 def read_answer(question: Question, value: Value, expected: Value) -> Value:

@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 from xladdin.spreadsheet.looks import LOOKS, Look
+from xladdin.spreadsheet.number_formats import BUILTIN_FORMATS
 from xladdin.spreadsheet.package.markup import (
     Element,
     child,
@@ -15,7 +16,6 @@ from xladdin.spreadsheet.package.markup import (
     remove,
     schema_order,
 )
-from xladdin.spreadsheet.package.number_formats import BUILTIN_FORMATS
 
 _ORDER = schema_order("""
     numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst

@@ -3,7 +3,6 @@
 import io
 import posixpath
 import zipfile
-import zlib
 from collections.abc import Mapping
 from itertools import count
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from xladdin.files import ZIP_ERRORS
 from xladdin.spreadsheet.engine import MAX_UNPACKED_BYTES
 from xladdin.spreadsheet.package.markup import Element, add, remove
 from xladdin.spreadsheet.safe_xml import parse_xml
@@ -69,7 +69,7 @@ class Parts:
                 self._parts: dict[str, bytes | Element] = {
                     member.filename.replace("\\", "/").lstrip("/"): archive.read(member) for member in members
                 }
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except ZIP_ERRORS as error:
             raise PackageError("It is not an .xlsx file, or it is damaged or has a password.") from error
         self._spelling = {name.lower(): name for name in self._parts}
         self._unlinked = False

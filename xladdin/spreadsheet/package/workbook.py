@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
 from posixpath import dirname, join
 from typing import NamedTuple, Self
 
+from xladdin.phrases import free_name
 from xladdin.spreadsheet.grid import Area, Cell, Value
 from xladdin.spreadsheet.package.cell_styles import NO_STYLES, CellStyles
 from xladdin.spreadsheet.package.empty_workbook import empty_parts
@@ -130,9 +130,7 @@ class Package:
         self.sheet(area.sheet).clear(area)
 
     def free_sheet_name(self, wanted: str) -> str:
-        taken = {name.casefold() for name in self._entries()}
-        names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
-        return next(name for name in names if name.casefold() not in taken)
+        return free_name(wanted, self._entries())
 
     def add_page(self, page: Page, position: int | None = None, *, hidden: bool = False) -> None:
         """Add a sheet, by default as the last. Its name must be free."""

@@ -17,7 +17,8 @@ BLANK_TO_THE_END = "\u200b"
 """An invisible last cell in place of the empty rest of a whole column, which Calc takes a minute to receive."""
 
 _ROWS_SEARCHED = 1000
-_TALL = 1000  # The add-ins cut the empty tail off a whole column, but leave it taller than this.
+TALL = 1000
+"""The add-ins cut the empty tail off a tall range. It stays taller than this, so it never matches a short one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +140,7 @@ def _are_whole_columns(ranges: Sequence[Range]) -> bool:
     """Whether the ranges differ in size only because a whole column was cut short. They must start on one subject."""
     return (
         any(each.is_cut_short for each in ranges)
-        and all(each.is_cut_short or each.height > _TALL for each in ranges)
+        and all(each.is_cut_short or each.height > TALL for each in ranges)
         and len({first_filled(each.rows) for each in ranges}) == 1
     )
 

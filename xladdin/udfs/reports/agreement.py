@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 from xladdin import stats
+from xladdin.phrases import all_of, counted
 from xladdin.udfs.reading.agreement import Agreement
 from xladdin.udfs.reading.cells import Label
 from xladdin.udfs.reading.misspellings import spelling_cautions
@@ -12,7 +13,7 @@ from xladdin.udfs.reading.scales import Rated
 from xladdin.udfs.reading.vocabulary import IS_POSITIVE
 from xladdin.udfs.reports.content import Measure, Report, Section
 from xladdin.udfs.reports.diagnostic import ENOUGH_IN_A_CELL
-from xladdin.udfs.reports.wording import PERCENT, counted, listed, subjects
+from xladdin.udfs.reports.wording import PERCENT, subjects
 
 ENOUGH_SUBJECTS = 30
 
@@ -148,7 +149,7 @@ def _state_scale(report: Report, names: Sequence[str], unused: Sequence[str], *,
     """Weights depend on every point of the scale, so say which were counted."""
     span = f"{names[0]} to {names[-1]}"
     source = "As given" if is_listed else "Assumed from the lowest and the highest rating"
-    gaps = listed(unused) if 0 < len(unused) <= _MOST_NAMED else counted(len(unused), "point")
+    gaps = all_of(unused) if 0 < len(unused) <= _MOST_NAMED else counted(len(unused), "point")
     report.further.fact("Scale", span, f"{source}; unused: {gaps if unused else 'none'}")
     ending = f"; no rater used {gaps}" if unused else ""
     report.sentences.append(f"The weights assume {len(names)} equally spaced points, from {span}{ending}.")

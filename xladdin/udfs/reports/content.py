@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from xladdin import stats
+from xladdin.phrases import counted
 from xladdin.stats import Estimate, Proportion, UndefinedError
 from xladdin.udfs.errors import DIV0
 from xladdin.udfs.reading.records import Reading
-from xladdin.udfs.reports.wording import COEFFICIENT, PERCENT, Style, counted, fine_enough
+from xladdin.udfs.reports.wording import COEFFICIENT, PERCENT, Style, fine_enough
 
 Rows: TypeAlias = list[list[float | str]]
 

@@ -3,9 +3,10 @@
 from functools import partial
 
 from xladdin import stats
+from xladdin.phrases import all_of
 from xladdin.udfs.reading.diagnosis import Diagnosis
 from xladdin.udfs.reports.content import Report, Rows, Section
-from xladdin.udfs.reports.wording import PERCENT, RATIO, listed, subjects
+from xladdin.udfs.reports.wording import PERCENT, RATIO, subjects
 
 ENOUGH_IN_A_CELL = 5
 
@@ -92,7 +93,7 @@ def _caution_if_sparse(report: Report, table: stats.ConfusionTable) -> None:
         "true negatives": table.tn,
     }
     if sparse := [f"{name} ({count})" for name, count in cells.items() if count < ENOUGH_IN_A_CELL]:
-        report.caution(f"There are fewer than {ENOUGH_IN_A_CELL} {listed(sparse)}, so the ratios' intervals are rough.")
+        report.caution(f"There are fewer than {ENOUGH_IN_A_CELL} {all_of(sparse)}, so the ratios' intervals are rough.")
 
 
 def _add_indeterminate(report: Report, diagnosis: Diagnosis, method: stats.Method) -> None:

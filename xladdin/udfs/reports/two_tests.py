@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from functools import partial
 
 from xladdin import stats
+from xladdin.phrases import all_of
 from xladdin.udfs.reading.diagnosis import Diagnosis, Outcome
 from xladdin.udfs.reports.content import Measure, Report, Rows, Section
 from xladdin.udfs.reports.diagnostic import ENOUGH_IN_A_CELL, add_unknown_truths
-from xladdin.udfs.reports.wording import POINTS, listed, p_text, subjects
+from xladdin.udfs.reports.wording import POINTS, p_text, subjects
 
 _GROUPS = {"Sensitivity": True, "Specificity": False}
 _PAIRS = ((True, True), (True, False), (False, True), (False, False))
@@ -46,7 +47,7 @@ def two_tests_report(diagnosis: Diagnosis, confidence: float) -> Report:
             *_, difference = _add_pair(report.further, measure, names, paired, confidence, ", indeterminate as errors")
             differences.append(f"{report.quote(difference)} in {measure.lower()}")
         report.sentences.insert(
-            -1, f"With the indeterminate results counted as errors, the difference was {listed(differences)}."
+            -1, f"With the indeterminate results counted as errors, the difference was {all_of(differences)}."
         )
     add_unknown_truths(report.further, diagnosis.unknown_truths)
     return report
@@ -91,4 +92,4 @@ def _caution_if_few_disagree(report: Report, tally: Counter[tuple[Outcome, ...]]
     disagree = {truth: tally[True, False, truth] + tally[False, True, truth] for truth in (True, False)}
     groups = {"with the condition": disagree[True], "without the condition": disagree[False]}
     if few := [f"{count} {group}" for group, count in groups.items() if count < ENOUGH_IN_A_CELL]:
-        report.caution(f"The tests disagree on few subjects ({listed(few)}), so a real difference could be missed.")
+        report.caution(f"The tests disagree on few subjects ({all_of(few)}), so a real difference could be missed.")

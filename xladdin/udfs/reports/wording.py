@@ -1,9 +1,11 @@
 """Numbers as a paper gives them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import floor, log10
 from typing import NamedTuple
+
+from xladdin.phrases import all_of, counted
 
 _NARROW = 0.05
 
@@ -67,17 +69,8 @@ def p_text(p: float) -> str:
     return f"p = {p_value(p)}" if 0.001 <= p <= 0.999 else f"p {p_value(p)}"
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
-def listed(texts: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(texts[:-1]), texts[-1])))
-
-
 def subjects(used: int, missing: int, indeterminate: int = 0) -> str:
     """Who was counted, and who was not."""
     reasons = {"missing data": missing, "an indeterminate result": indeterminate}
     excluded = [f"{number:,} with {reason}" for reason, number in reasons.items() if number]
-    return counted(used, "subject") + (f" (excluding {listed(excluded)})" if excluded else "")
+    return counted(used, "subject") + (f" (excluding {all_of(excluded)})" if excluded else "")

@@ -1,4 +1,8 @@
-"""The number formats that a file names only by a number, as English Excel shows them."""
+"""Number formats."""
+
+import re
+
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
 BUILTIN_FORMATS = {
     0: "General",
@@ -38,3 +42,9 @@ BUILTIN_FORMATS = {
     48: "##0.0E+0",
     49: "@",
 }
+"""Those that a file names only by a number, as English Excel shows them."""
+
+
+def without_literals(number_format: str) -> str:
+    """The signs that say how a number is shown, in lower case: no fixed text, no colour, and no "General"."""
+    return _LITERALS.sub("", number_format).lower().replace("general", "")
