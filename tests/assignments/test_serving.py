@@ -1,13 +1,17 @@
 """Sharing the work of a new class between processes changes nobody's data."""
 
+import io
+
 import openpyxl
 import pytest
+from msgspec.structs import replace
 
 from xladdin.assignments import serving
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import data_source, load_exercise, shipped_exercises
-from xladdin.exercises.workbook.creating import new_exercise
+from xladdin.exercises.workbook.creating import new_exercise, save_plan
+from xladdin.exercises.workbook.plan import PlannedMistake
 from xladdin.lms import Student
 from xladdin.progress import silent
 
@@ -77,3 +81,16 @@ def test_each_key_is_what_a_freshly_opened_master_gives_for_the_issued_data(name
     served = serving.Serving(exercise, "seed", "token").serve(STUDENTS[:4], silent).values()
     assert [one.key for one in served] == [Solver(exercise).solve(one.drawn) for one in served]
     assert name == "lecture" or len({repr(one.key) for one in served}) == 4
+
+
+def test_random_numbers_on_which_a_known_mistake_gives_the_answer_are_drawn_again(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Tablets", "=RANDBETWEEN(1,2)"], ["Milligrams", "=RANDBETWEEN(10,900)"], ["Dose", "=B1*B2"]):
+        book.active.append(row)
+    book.save(tmp_path / "solved.xlsx")
+    created = new_exercise(tmp_path / "dose.xlsx", tmp_path / "solved.xlsx")
+    mistake = PlannedMistake(question=created.plan.questions[0].id, formula="=B2", feedback="Count the tablets.")
+    exercise = save_plan(created.path, replace(created.plan, mistakes=(mistake,)))
+    served = serving.Serving(exercise, "seed", "token").serve(STUDENTS, silent).values()
+    tablets = [openpyxl.load_workbook(io.BytesIO(one.handout))["Sheet"]["B1"].value for one in served]
+    assert tablets == [2] * len(STUDENTS)

@@ -196,11 +196,12 @@ class WorkbookData:
         return ""
 
     def _mistakes_show(self) -> bool:
-        return all(
-            too_close(question, self.solver.mistakes(question), self.value(question.id)) is None
-            for question in self._exercise.questions
-            if question.mistakes and question.id in self._sound
-        )
+        for question in self._exercise.questions:
+            if question.mistakes and question.id in self._sound:
+                mistakes = [_entry(self._work.values(mistake.area)) for mistake in question.mistakes]
+                if too_close(question, mistakes, self.value(question.id)) is not None:
+                    return False
+        return True
 
     def probes(self, seed: str) -> Iterator[Values]:
         for number in range(_PROBES if self._varying or self._fixed_to_change else 0):
