@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from xladdin.app.course import Course
-from xladdin.app.desk import Desk
+from xladdin.app.memory import AppMemory
 from xladdin.app.sample import hand_in
 from xladdin.app.server import create_app, warm_up
 from xladdin.assignments.folder import AssignmentFolder
@@ -67,7 +67,7 @@ def make_course(folder: Path) -> None:
 
 def page_times(folder: Path) -> dict[str, float]:
     course = Course(folder)
-    app = create_app(Desk(course, "benchmark"))
+    app = create_app(AppMemory(course, "benchmark"))
     warm_up(app, course)
     client = app.test_client()
     client.get("/?token=benchmark")

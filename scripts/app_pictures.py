@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from xladdin.app.course import Course
-from xladdin.app.desk import Desk
+from xladdin.app.memory import AppMemory
 from xladdin.app.server import create_app
 from xladdin.app.sheets import SheetDrawer
 from xladdin.app.views.new_assignment import sample_handout_of
@@ -28,7 +28,7 @@ _WINDOW = {"width": 1240, "height": 780}
 
 def handout_pictures(page: Page, course: Path) -> None:
     """Each begins a little above its first question, since the instructions at the top look alike."""
-    parts = create_app(Desk(Course(course), "")).jinja_env.get_template("parts.html").module
+    parts = create_app(AppMemory(Course(course), "")).jinja_env.get_template("parts.html").module
     (APP / "static" / "handouts").mkdir(exist_ok=True)
     for name in shipped_exercises():
         areas = [question.area for question in load_exercise(name).questions if question.area.size == 1]

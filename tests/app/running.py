@@ -15,7 +15,7 @@ from jinja2 import MemcachedBytecodeCache
 from werkzeug.datastructures import MultiDict
 
 from xladdin.app.course import Course
-from xladdin.app.desk import Desk
+from xladdin.app.memory import AppMemory
 from xladdin.app.server import create_app
 
 ARABIC, MARKUP = "طالبة نموذجية", "=<img src=x onerror=document.title=1> & Sample"
@@ -41,8 +41,8 @@ class Visitor:
 
     def __init__(self, folder):
         folder.mkdir(exist_ok=True)
-        self.desk = Desk(Course(folder), "secret")
-        self.app = create_app(self.desk)
+        self.memory = AppMemory(Course(folder), "secret")
+        self.app = create_app(self.memory)
         self.app.jinja_env.bytecode_cache = _COMPILED
         self.client = self.app.test_client()
         self.open("/?token=secret")
@@ -52,7 +52,7 @@ class Visitor:
 
     def _show(self, reply):
         if reply.request.path.startswith("/working/"):
-            for job in self.desk.jobs.running():
+            for job in self.memory.jobs.running():
                 assert job.finished.wait(120)
             return self.open(reply.request.path)
         self.reply = reply

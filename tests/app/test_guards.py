@@ -28,7 +28,7 @@ def test_no_address_answers_without_the_secret(visitor):
         reply = stranger.open(address, method=method)
         assert reply.status_code == 403, address
         assert "Lab 1" not in reply.text and "secret" not in reply.text
-    assert not visitor.desk.quitting.is_set()
+    assert not visitor.memory.quitting.is_set()
 
 
 def test_an_empty_or_senseless_request_gets_a_message_and_no_fault(visitor, caplog, marks):
@@ -38,7 +38,7 @@ def test_an_empty_or_senseless_request_gets_a_message_and_no_fault(visitor, capl
         if not re.search("quit|shortcut|show-folder|add-in|sample$", address):
             for values in ({}, nonsense):
                 assert visitor.client.open(address, method=method, query_string=values, data=values).status_code < 500
-    assert all(job.finished.wait(60) for job in visitor.desk.jobs.running())
+    assert all(job.finished.wait(60) for job in visitor.memory.jobs.running())
     assert not caplog.records and marks() == before
 
 
@@ -62,7 +62,7 @@ def test_another_host_or_origin_is_refused_even_with_the_secret(newcomer, header
     client = newcomer.app.test_client(use_cookies=False)
     cookie = {"Cookie": "xladdin-80=secret"}
     assert client.post("/quit", headers=cookie | headers).status_code == 403
-    assert not newcomer.desk.quitting.is_set()
+    assert not newcomer.memory.quitting.is_set()
     assert client.post("/quit", headers=cookie | {"Origin": "http://localhost"}).status_code == 200
 
 

@@ -82,8 +82,10 @@ def test_a_kill_during_grading_loses_nothing(issued_course, made_course):
 def test_grading_that_is_stopped_can_be_finished(issued_course, made_course, monkeypatch):
     visitor = Visitor(issued_course)
     with monkeypatch.context() as patch:
-        start = visitor.desk.jobs.start
-        patch.setattr(visitor.desk.jobs, "start", lambda job, work: (setattr(job, "stopping", True), start(job, work)))
+        start = visitor.memory.jobs.start
+        patch.setattr(
+            visitor.memory.jobs, "start", lambda job, work: (setattr(job, "stopping", True), start(job, work))
+        )
         visitor.follow("Grade submissions").drop(
             "submissions", {"a.zip": (made_course / "submissions.zip").read_bytes()}
         )

@@ -30,7 +30,7 @@ class Course:
         self._open: dict[Path, AssignmentFolder] = {}
         self._guard = threading.Lock()
 
-    def holds(self, path: Path) -> bool:
+    def contains(self, path: Path) -> bool:
         """False also for a link that leads out of the course."""
         return path.resolve().is_relative_to(self.folder)
 
@@ -41,7 +41,7 @@ class Course:
 
     def _is_assignment(self, path: Path) -> bool:
         with suppress(PermissionError):  # Windows keeps closed folders, such as My Music, among the documents.
-            return path.is_dir() and self.holds(path) and AssignmentFolder.exists(path)
+            return path.is_dir() and self.contains(path) and AssignmentFolder.exists(path)
         return False
 
     def open(self, path: Path) -> AssignmentFolder:
@@ -82,7 +82,7 @@ class Course:
         paths = [
             folder / f"{folder.name}{suffix}" for folder in self.exercises.glob("*") for suffix in (".xlsx", ".toml")
         ]
-        found = [path for path in paths if path.is_file() and self.holds(path)]
+        found = [path for path in paths if path.is_file() and self.contains(path)]
         return {path.stem: path for path in sorted(found, key=lambda path: -path.stat().st_mtime)}
 
     def new_exercise(self, stem: str, suffix: str) -> Path:

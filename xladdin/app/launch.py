@@ -74,12 +74,12 @@ def _running_address(path: Path) -> str:
 def _serve(course: Course, port: int, ready: Callable[[str], None]) -> None:
     from waitress.server import create_server
 
-    from xladdin.app.desk import Desk
+    from xladdin.app.memory import AppMemory
     from xladdin.app.server import create_app, warm_up
     from xladdin.app.uploads import MAX_REQUEST_BYTES, clear_uploads
 
-    desk = Desk(course, secrets.token_urlsafe(24))
-    app = create_app(desk)
+    memory = AppMemory(course, secrets.token_urlsafe(24))
+    app = create_app(memory)
     try:
         server = create_server(app, host=HOST, port=port, threads=_THREADS, max_request_body_size=MAX_REQUEST_BYTES)
     except OSError as error:
@@ -88,10 +88,10 @@ def _serve(course: Course, port: int, ready: Callable[[str], None]) -> None:
     app.logger.addHandler(logging.FileHandler(course.log, encoding="utf-8", delay=True))
     clear_uploads(course)
     threading.Thread(target=server.run, daemon=True).start()
-    ready(f"http://{HOST}:{server.effective_port}/?token={desk.secret}")  # type: ignore[union-attr]
+    ready(f"http://{HOST}:{server.effective_port}/?token={memory.secret}")  # type: ignore[union-attr]
     threading.Thread(target=warm_up, args=[app, course], daemon=True).start()
     with suppress(KeyboardInterrupt):
-        while not desk.quitting.wait(0.5):  # On Windows, Ctrl+C does not end a wait that has no limit.
+        while not memory.quitting.wait(0.5):  # On Windows, Ctrl+C does not end a wait that has no limit.
             pass
-    desk.jobs.stop_all()
+    memory.jobs.stop_all()
     time.sleep(0.3)  # For the last page to reach the browser.

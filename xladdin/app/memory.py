@@ -30,7 +30,7 @@ class Notice:
 
 
 @dataclass
-class Desk:
+class AppMemory:
     course: Course
     secret: str
     jobs: Jobs = field(default_factory=Jobs)
@@ -52,6 +52,6 @@ class Desk:
         self._kept.pop((kind, name), None)
 
 
-def desk() -> Desk:
-    found: Desk = current_app.extensions["xladdin"]
+def memory() -> AppMemory:
+    found: AppMemory = current_app.extensions["xladdin"]
     return found

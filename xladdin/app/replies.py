@@ -9,9 +9,9 @@ from urllib.parse import unquote, urlsplit
 from flask import abort, copy_current_request_context, current_app, redirect, request, send_file, url_for
 from werkzeug.wrappers import Response
 
-from xladdin.app.desk import Notice, Tone, desk
 from xladdin.app.guards import SANDBOX
 from xladdin.app.jobs import Job
+from xladdin.app.memory import Notice, Tone, memory
 from xladdin.app.uploads import without_upload_folders
 from xladdin.errors import UserError, explain
 from xladdin.progress import Progress
@@ -29,13 +29,13 @@ def back_address() -> str:
 
 def leave(address: str, notice: Notice) -> str:
     """Have a page show a message the next time that it is opened. Returns the page's address."""
-    desk().notices[unquote(urlsplit(address).path)].append(notice)
+    memory().notices[unquote(urlsplit(address).path)].append(notice)
     return address
 
 
 def tell(address: str, texts: Iterable[str], tone: Tone = "good", place: str = "") -> str:
     for text in texts:
-        leave(address, Notice(without_upload_folders(text, desk().course), tone, place))
+        leave(address, Notice(without_upload_folders(text, memory().course), tone, place))
     return address
 
 
@@ -45,12 +45,12 @@ def go(address: str) -> Response:
 
 def message_of(error: Exception) -> str:
     if isinstance(error, UserError):
-        return without_upload_folders(str(error), desk().course)
+        return without_upload_folders(str(error), memory().course)
     if isinstance(error, OSError):
-        return without_upload_folders(explain(error), desk().course)
+        return without_upload_folders(explain(error), memory().course)
     current_app.logger.error("%s %s failed", request.method, request.path, exc_info=error)
     return (
-        f"Something went wrong inside xladdin. What was saved before is safe. The details are in {desk().course.log}."
+        f"Something went wrong inside xladdin. What was saved before is safe. The details are in {memory().course.log}."
     )
 
 
@@ -73,13 +73,13 @@ def in_background(title: str, subject: str, work: Callable[[Progress], str]) -> 
             return refusal(error)
 
     request.form.keys()  # The form can be read only while the request lasts.
-    desk().jobs.start(job, run)
+    memory().jobs.start(job, run)
     return go(job.leads_to if job.finished.wait(_QUICK_SECONDS) else url_for("shell.job", number=job.number))
 
 
 def download(name: str, content: bytes | Path | None) -> Response:
     """A file that the browser saves and never shows."""
-    if content is None or (isinstance(content, Path) and not (content.is_file() and desk().course.holds(content))):
+    if content is None or (isinstance(content, Path) and not (content.is_file() and memory().course.contains(content))):
         abort(404)
     source = io.BytesIO(content) if isinstance(content, bytes) else content
     name = re.sub(r"[\x00-\x1f]", "", name)

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from xladdin.app.course import Course
-from xladdin.app.desk import Desk
 from xladdin.app.guards import add_guards
+from xladdin.app.memory import AppMemory
 from xladdin.app.replies import go, message_of, refusal
 from xladdin.app.templating import set_up_templates
 from xladdin.app.uploads import MAX_FILES, MAX_REQUEST_BYTES
@@ -48,13 +48,13 @@ _VIEWS = (
 _MAX_FORM_BYTES = 20_000_000
 
 
-def create_app(desk: Desk) -> Flask:
+def create_app(memory: AppMemory) -> Flask:
     app = Flask("xladdin.app")
-    app.extensions["xladdin"] = desk
+    app.extensions["xladdin"] = memory
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_PARTS=MAX_FILES, MAX_FORM_MEMORY_SIZE=_MAX_FORM_BYTES
     )
-    add_guards(app, desk.secret)
+    add_guards(app, memory.secret)
     set_up_templates(app)
     for module in _VIEWS:
         app.register_blueprint(module.pages)

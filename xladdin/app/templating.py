@@ -10,7 +10,7 @@ from flask import Flask, g, request, url_for
 from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader, StrictUndefined
 
 from xladdin import __version__
-from xladdin.app.desk import Notice, desk
+from xladdin.app.memory import Notice, memory
 from xladdin.app.uploads import without_upload_folders
 from xladdin.app.wording import in_words
 from xladdin.phrases import counted
@@ -49,7 +49,7 @@ def action(endpoint: str, place: str = "", /, **values: Any) -> str:
 
 def _notices() -> list[Notice]:
     if "notices" not in g:
-        g.notices = desk().notices.pop(request.path, [])
+        g.notices = memory().notices.pop(request.path, [])
     found: list[Notice] = g.notices
     return found
 
@@ -88,7 +88,7 @@ def set_up_templates(app: Flask) -> None:
     app.jinja_env.globals.update(
         in_words=in_words,
         action=action,
-        desk=desk,
+        memory=memory,
         here=here,
         notices=notices,
         take_notices=take_notices,
@@ -103,5 +103,5 @@ def set_up_templates(app: Flask) -> None:
         exact=lambda value: "" if value is None else f"{value:.12g}",
         percent=lambda share: "–" if share is None else f"{share:.0%}",
         when=_when,
-        short_paths=lambda text: without_upload_folders(text, desk().course),
+        short_paths=lambda text: without_upload_folders(text, memory().course),
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from xladdin.assignments.attempts import Attempts
-from xladdin.assignments.database import revision_of
+from xladdin.assignments.database import change_counts
 from xladdin.assignments.decisions import DecisionLog
 from xladdin.assignments.owners import Owners
 from xladdin.assignments.schemes import Keys, scheme_of
@@ -23,14 +23,14 @@ NOT_MARKED_AGAIN = "The question was corrected, and this file has to be given to
 _NOT_MARKED = Marking("It is stored, but marking was stopped before its turn. Grade again.")
 
 
-class Facts:
+class ClassFacts:
     """All that does not depend on decisions, by the exercise as it is marked now or by another version of it."""
 
     def __init__(self, folder: Path, exercise_code: str | None = None) -> None:
         self.folder = folder
         with reading(folder) as store:
             self.settings = store.record(Settings)
-            self.class_changes = revision_of(store.connection).class_changes
+            self.class_changes = change_counts(store.connection).class_changes
         self.scheme = scheme_of(folder, exercise_code or self.settings.versions[-1])
         with reading(folder) as store:
             self.exercise = store.exercise(self.scheme.exercise_code)
@@ -80,7 +80,7 @@ def _without(questions: list[str], marking: Marking) -> Marking:
 
 
 class ClassState:
-    def __init__(self, facts: Facts, decisions: DecisionLog) -> None:
+    def __init__(self, facts: ClassFacts, decisions: DecisionLog) -> None:
         self.facts, self.decisions, self.exercise = facts, decisions, facts.exercise
         self.files = list(facts.owners.statuses(decisions))
         held = Attempts(self.files, decisions).settle()

@@ -40,14 +40,14 @@ CREATE TABLE verdicts (
 """
 
 
-class Revision(NamedTuple):
+class ChangeCounts(NamedTuple):
     """Counts of the transactions: all of them, and those that changed students, files, verdicts or settings."""
 
     changes: int
     class_changes: int
 
 
-class Marker(msgspec.Struct):
+class FolderMarker(msgspec.Struct):
     format: int
     changes: int = 0
 
@@ -56,16 +56,16 @@ def exists(folder: Path) -> bool:
     return (folder / MARKER).exists() or (folder / STORE).exists()
 
 
-def read_marker(folder: Path) -> Marker | None:
+def read_marker(folder: Path) -> FolderMarker | None:
     """None where it is lost or damaged."""
     try:
-        return msgspec.json.decode(read_if_there(folder / MARKER) or b"", type=Marker)
+        return msgspec.json.decode(read_if_there(folder / MARKER) or b"", type=FolderMarker)
     except msgspec.DecodeError:
         return None
 
 
 def write_marker(folder: Path, changes: int) -> None:
-    write_atomic(folder / MARKER, msgspec.json.encode(Marker(FORMAT, changes)))
+    write_atomic(folder / MARKER, msgspec.json.encode(FolderMarker(FORMAT, changes)))
 
 
 @contextmanager
@@ -89,8 +89,8 @@ def _explained(path: Path, error: Exception) -> UserError:
     return UserError(f"{path} is damaged ({error}). Put it back from a backup.")
 
 
-def revision_of(connection: sqlite3.Connection) -> Revision:
-    return Revision(*connection.execute("SELECT * FROM revision").fetchone())
+def change_counts(connection: sqlite3.Connection) -> ChangeCounts:
+    return ChangeCounts(*connection.execute("SELECT * FROM revision").fetchone())
 
 
 @contextmanager
@@ -128,7 +128,7 @@ def writing(folder: Path, *, class_changes: bool) -> Iterator[sqlite3.Connection
         connection.execute(
             "UPDATE revision SET changes = changes + 1, class_changes = class_changes + ?", [class_changes]
         )
-        changes = revision_of(connection).changes
+        changes = change_counts(connection).changes
         connection.execute("COMMIT")
     with suppress(FileInUseError):  # A marker that lags behind does no harm.
         write_marker(folder, changes)
@@ -142,13 +142,13 @@ def _existing(folder: Path) -> Path:
     return folder / STORE
 
 
-def check_store(folder: Path, marker: Marker | None) -> None:
+def check_store(folder: Path, marker: FolderMarker | None) -> None:
     """Refuse a store that is older than the rest of its folder, or newer than this release."""
     with reading(folder) as connection:
         (stored_format,) = connection.execute("PRAGMA user_version").fetchone()
         if stored_format > FORMAT:
             raise newer_release(folder)
-        changes = revision_of(connection).changes
+        changes = change_counts(connection).changes
     if marker is None:
         write_marker(folder, changes)
     elif marker.changes > changes:

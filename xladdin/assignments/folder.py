@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from xladdin.assignments import database
-from xladdin.assignments.class_state import ClassState, Facts
+from xladdin.assignments.class_state import ClassFacts, ClassState
 from xladdin.assignments.deciding import Deciding
 from xladdin.assignments.mark_changes import PublishedMark
 from xladdin.assignments.outputs import REPORT, LastPublished
@@ -40,7 +40,7 @@ class AssignmentFolder(Deciding):
     def __init__(self, path: Path) -> None:
         self.path = path
         self._guard = threading.Lock()
-        self._known: tuple[database.Revision, ClassState] | None = None
+        self._known: tuple[database.ChangeCounts, ClassState] | None = None
         marker = database.read_marker(path)
         if marker and marker.format > database.FORMAT:
             raise database.newer_release(path)
@@ -52,7 +52,7 @@ class AssignmentFolder(Deciding):
             raise UserError(f"{path} has no {database.MARKER}. Give the folder in which the handouts were made.")
         database.check_store(path, marker)
 
-    def _migrate(self) -> database.Marker | None:
+    def _migrate(self) -> database.FolderMarker | None:
         from xladdin.assignments.migration import migrate
 
         with database.locked(self.path):
@@ -229,16 +229,16 @@ class AssignmentFolder(Deciding):
         """The class as it stands now. Only what has changed since the last call is worked out again."""
         with self._guard:
             with reading(self.path) as store:
-                revision = database.revision_of(store.connection)
-                if self._known and self._known[0] == revision:
+                counts = database.change_counts(store.connection)
+                if self._known and self._known[0] == counts:
                     return self._known[1]
                 decisions = store.decisions()
             state = self._known[1] if self._known else None
-            if state is None or state.facts.class_changes != revision.class_changes:
-                state = ClassState(Facts(self.path), decisions)
+            if state is None or state.facts.class_changes != counts.class_changes:
+                state = ClassState(ClassFacts(self.path), decisions)
             elif state.decisions.last_action != decisions.last_action:
                 state = ClassState(state.facts, decisions)
-            self._known = revision, state
+            self._known = counts, state
             return state
 
     @property

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from xladdin.assignments import database
 from xladdin.assignments.attempts import Attempts
-from xladdin.assignments.class_state import ClassState, Facts
+from xladdin.assignments.class_state import ClassFacts, ClassState
 from xladdin.assignments.decisions import VOID, Decision, DecisionLog, Topic
 from xladdin.assignments.mark_changes import marks_of
 from xladdin.assignments.outputs import Written
@@ -124,7 +124,7 @@ def migrate(folder: Path) -> None:
 
 def _has_been_used(folder: Path) -> bool:
     with database.reading(folder) as connection:
-        return database.revision_of(connection).changes > 0
+        return database.change_counts(connection).changes > 0
 
 
 def _shows_solutions(folder: Path) -> bool:
@@ -246,7 +246,7 @@ def _record_results(folder: Path, old_totals: dict[str, float | None]) -> None:
     """Format 1 recorded neither the marks that it published nor what it exported, so both are worked out."""
     with reading(folder) as store:
         decisions = store.decisions()
-    state = ClassState(Facts(folder), decisions)
+    state = ClassState(ClassFacts(folder), decisions)
     published, marks = {}, {}
     for student, mark in marks_of(state).items():
         result, points = state.by_id[student], old_totals.get(student, mark.points)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from xladdin.assignments.class_state import ClassState, Facts
+from xladdin.assignments.class_state import ClassFacts, ClassState
 from xladdin.assignments.decisions import Decision
 from xladdin.assignments.mark_changes import REVISED, MarkChange, differs, final_mark
 from xladdin.assignments.outputs import PRACTICE
@@ -57,7 +57,7 @@ def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: b
         _refuse_broken_keys(before, new, Keys(folder, scheme, progress))
     mark_files(folder, scheme, progress)
     if dry_run or code == before.facts.scheme.exercise_code:
-        return _compared(before, ClassState(Facts(folder, code), before.decisions))
+        return _compared(before, ClassState(ClassFacts(folder, code), before.decisions))
     with writing(folder) as store:
         settings = store.record(Settings)
         store.put_record(replace(settings, versions=(*settings.versions, code)))

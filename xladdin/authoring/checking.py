@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from xladdin.authoring.capacity import capacity_sentence
-from xladdin.authoring.key_checks import Finding, Trial, example_findings, key_findings
+from xladdin.authoring.key_checks import Finding, SolvedDraw, example_findings, key_findings
 from xladdin.authoring.own_solution import solution_findings
 from xladdin.authoring.template_checks import template_findings
 from xladdin.errors import UserError
@@ -51,7 +51,7 @@ def _findings(exercise: Exercise, source: DataSource, progress: Progress) -> lis
     drawn = _draws(exercise, source, progress)
     for inputs in drawn:
         key = source.key(inputs)
-        trials.append(Trial(key, {question.id: solver.mistakes(question) for question in exercise.questions}))
+        trials.append(SolvedDraw(key, {question.id: solver.mistakes(question) for question in exercise.questions}))
         progress("Checking the answers", len(trials), len(drawn))
     findings += key_findings(solver, trials)
     return findings + list(solution_findings(exercise, trials[0].key))

@@ -19,14 +19,14 @@ class Finding(NamedTuple):
     is_problem: bool = True
 
 
-class Trial(NamedTuple):
+class SolvedDraw(NamedTuple):
     """One set of data, solved. `mistakes` has the values of each question's known mistakes."""
 
     key: Values
     mistakes: dict[str, list[Any]]
 
 
-def key_findings(solver: Solver, trials: Sequence[Trial]) -> Iterator[Finding]:
+def key_findings(solver: Solver, trials: Sequence[SolvedDraw]) -> Iterator[Finding]:
     """Fixed numbers cannot be drawn again, so their coincidences are only notes."""
     first = trials[0].key
     varying = {name for name in solver.inputs if any(trial.key[name] != first[name] for trial in trials)}

@@ -71,7 +71,7 @@ class Outliner:
             helpers = []
             if used and used.overlaps(area) and not covered:
                 filled = (cell for cell, _, _ in self._work.book.contents(area.shared_with(used)))
-                helpers = [cell for cell in filled if not any(other.holds(cell) for other in named.values())]
+                helpers = [cell for cell in filled if not any(other.contains(cell) for other in named.values())]
             described += [(cell.row - area.top, cell.column - area.left) for cell in helpers]
             self._contents[area] = described, helpers
         return self._contents[area]

@@ -10,9 +10,9 @@ from xladdin.grading.submission.opening import TOO_LARGE, UnreadableError, legac
 from xladdin.grading.submission.preparing import Submission, read_submission
 from xladdin.grading.verdicts.answers import Answers
 from xladdin.grading.verdicts.checking import Checker
+from xladdin.grading.verdicts.marking_guide import MarkingGuide
 from xladdin.grading.verdicts.observing import observe
 from xladdin.grading.verdicts.proofs import Proofs
-from xladdin.grading.verdicts.scheme import Scheme
 from xladdin.grading.verdicts.shapes import ShapeMemory
 from xladdin.spreadsheet.engine import TooLargeError
 from xladdin.spreadsheet.grid import show
@@ -25,7 +25,7 @@ _VALUES_ONLY = (
 class Marker:
     def __init__(self, issued: IssuedWork) -> None:
         self._issued, self._exercise = issued, issued.exercise
-        self._scheme = Scheme(self._exercise, issued.seed)
+        self._guide = MarkingGuide(self._exercise, issued.seed)
         self._identities = Identities(issued)
         self._proofs, self._shapes = Proofs(), ShapeMemory({})
         self._layouts: list[Layout] = []
@@ -62,8 +62,8 @@ class Marker:
             marking.doubt = f"It is marked {marking.claimed}, but its data was issued to {other}."
             marking.owner, key = other, self._issued.key(other)
         marking.edit = submission.inputs.restore(key)
-        observation = observe(submission, self._scheme.questions_for(key), key, bool(marking.edit), self._shapes)
-        checked = Checker(self._scheme, submission, observation, key).check(self._proofs)
+        observation = observe(submission, self._guide.questions_for(key), key, bool(marking.edit), self._shapes)
+        checked = Checker(self._guide, submission, observation, key).check(self._proofs)
         marking.answers = Answers(self._exercise, submission, observation, key).records(checked)
 
 

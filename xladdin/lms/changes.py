@@ -35,7 +35,7 @@ class Outcome(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Cells:
+class DownloadedRow:
     """One student's row as it was downloaded, and what we have exported for it."""
 
     mark: str
@@ -62,7 +62,7 @@ class Change:
     """Whether an earlier comment of ours stays, inside a teacher's."""
 
 
-def decide(cells: Cells, points: Decimal | None, comment: str, *, overwrite: bool) -> Change:
+def decide(cells: DownloadedRow, points: Decimal | None, comment: str, *, overwrite: bool) -> Change:
     """What to send for a student whose mark is now `points`."""
     outcome = _outcome(cells, points, overwrite=overwrite)
     if points is None or outcome in (Outcome.KEPT, Outcome.TEXT, Outcome.LOCKED):
@@ -78,7 +78,7 @@ def decide(cells: Cells, points: Decimal | None, comment: str, *, overwrite: boo
     return Change(outcome, points, sent, outcome is not Outcome.NOTHING or bool(_shown_exports(cells)), outdated)
 
 
-def _outcome(cells: Cells, points: Decimal | None, *, overwrite: bool) -> Outcome:
+def _outcome(cells: DownloadedRow, points: Decimal | None, *, overwrite: bool) -> Outcome:
     shown, ours = _numbers(cells.mark), _shown_exports(cells)
     since = _points(cells.since_download)
     if points is None:
@@ -103,7 +103,7 @@ def _points(exports: Sequence[Exported]) -> set[Decimal]:
     return {Decimal(export.points) for export in exports if export.points is not None}
 
 
-def _shown_exports(cells: Cells) -> set[Decimal]:
+def _shown_exports(cells: DownloadedRow) -> set[Decimal]:
     """The marks of ours that the cell may be showing. With no decimals, 8.75 shows as 9."""
     shown = _numbers(cells.mark)
     earlier = _points([export for export in cells.exported if export not in cells.since_download])
@@ -119,7 +119,7 @@ def bracketed(comment: str) -> str:
     return f"[Marking: {text}]" if text else ""
 
 
-def _possible_comments(cells: Cells, new: str, *, overwrite: bool) -> set[str] | None:
+def _possible_comments(cells: DownloadedRow, new: str, *, overwrite: bool) -> set[str] | None:
     """The comments that the system may hold; None when the cell is not ours to write.
 
     A download has lost a comment's links and pictures, so even a cell of spaces is a teacher's, and is never sent back.

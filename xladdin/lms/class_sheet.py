@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from xladdin.lms.listing import Choices, gradebook_listing
 from xladdin.lms.matching import match_students
 from xladdin.lms.model import GradeFile, Roster, Sender, Student
 from xladdin.lms.registry import find_gradebook
+from xladdin.lms.student_list import Choices, students_in_gradebook
 from xladdin.lms.system import Gradebook, System
 from xladdin.spreadsheet.tables import parse_tables, quoted
 
@@ -72,7 +72,7 @@ def _find_rows(students: list[Student], system: System, book: Gradebook) -> dict
     rows = {by_account[account]: row for row, account in book.accounts.items() if account in by_account}
     rest = [student for student in students if student.id not in rows]
     if rest and len(rows) < len(book.accounts):
-        entries = gradebook_listing(system, book, Choices()).entries
+        entries = students_in_gradebook(system, book, Choices()).entries
         free = [entry for entry in entries if book.accounts[entry.row] not in by_account]
         places = match_students(rest, [entry.student for entry in free])
         rows |= {rest[place].id: entry.row for entry, place in zip(free, places, strict=True) if place is not None}

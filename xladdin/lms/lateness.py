@@ -8,7 +8,7 @@ from xladdin.lms.class_sheet import open_sheet, student_names
 from xladdin.lms.dates import attempt_time
 from xladdin.lms.model import Lateness, Roster, Sender
 from xladdin.lms.registry import SYSTEMS
-from xladdin.lms.system import Submission
+from xladdin.lms.system import HandedIn
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ def late_work(roster: Roster, senders: Mapping[str, Sender | None], *, deadline:
     submissions, notes = _submissions(roster, senders)
     late, dated = {}, set()
     for key, sender in senders.items():
-        submission = submissions.get(key, Submission())
+        submission = submissions.get(key, HandedIn())
         if lateness := submission.late or _after(submission.time, deadline) or file_lateness(sender, deadline):
             late[key] = lateness
         if submission.time or (sender and attempt_time(sender.attempt)):
@@ -50,7 +50,7 @@ def late_work(roster: Roster, senders: Mapping[str, Sender | None], *, deadline:
     return LateWork(late, notes, needs_deadline)
 
 
-def _submissions(roster: Roster, senders: Mapping[str, Sender | None]) -> tuple[dict[str, Submission], list[str]]:
+def _submissions(roster: Roster, senders: Mapping[str, Sender | None]) -> tuple[dict[str, HandedIn], list[str]]:
     """What the grade file says about each student's work, and a note if it cannot speak for these submissions."""
     sheet = open_sheet(roster)
     if sheet is None or sheet.book.submissions is None:

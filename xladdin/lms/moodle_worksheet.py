@@ -15,7 +15,7 @@ from xladdin.lms import headings
 from xladdin.lms.dates import read_duration, read_time
 from xladdin.lms.headings import column, spellings
 from xladdin.lms.model import Lateness
-from xladdin.lms.system import Gradebook, GradeColumn, Submission
+from xladdin.lms.system import Gradebook, GradeColumn, HandedIn
 from xladdin.spreadsheet.tables import Table
 from xladdin.spreadsheet.text import fold
 
@@ -176,7 +176,7 @@ def _grade_columns(table: Table, header: int, rows: Sequence[int], layout: _Layo
     return [GradeColumn(grade, table.cell(header, grade), maximum, decimals=decimals)]
 
 
-def _submissions(table: Table, rows: Sequence[int], layout: _Layout, *, english: bool) -> dict[int, Submission] | None:
+def _submissions(table: Table, rows: Sequence[int], layout: _Layout, *, english: bool) -> dict[int, HandedIn] | None:
     if "status" not in layout or "submitted" not in layout:
         return None
     statuses = {row: table.cell(row, layout["status"]) for row in rows}
@@ -187,7 +187,7 @@ def _submissions(table: Table, rows: Sequence[int], layout: _Layout, *, english:
         date = table.cell(row, layout["submitted"])
         if re.search(r"\d", date) or (english and status.startswith("Submitted")):
             time = None if has_deadline else read_time(date)
-            submissions[row] = Submission(time, _lateness(status, english=english))
+            submissions[row] = HandedIn(time, _lateness(status, english=english))
     return submissions
 
 

@@ -8,9 +8,9 @@ import msgspec
 
 from xladdin.errors import UserError
 from xladdin.lms.headings import ColumnError, Field, chosen_columns
-from xladdin.lms.listing import Choices, Entry, Listing, read_listing
 from xladdin.lms.matching import match_students, refreshed, same_email
 from xladdin.lms.model import GradeFile, Roster, Student
+from xladdin.lms.student_list import Choices, Entry, StudentList, read_student_list
 from xladdin.spreadsheet.tables import Table, parse_tables, quoted, read_file
 from xladdin.spreadsheet.text import fold, tidy
 
@@ -28,54 +28,54 @@ def read_roster(
     everyone in any file.
     """
     choices = Choices(id_column, name_column, section_column)
-    listings: list[Listing] = []
+    student_lists: list[StudentList] = []
     notes: list[str] = []
     grade_file = None
     for path in dict.fromkeys(paths):
         content = read_file(path)
-        for listing in _listings(path.name, content, choices, notes):
-            if listing.system is None:
-                listings.append(listing)
+        for student_list in _student_lists(path.name, content, choices, notes):
+            if student_list.system is None:
+                student_lists.append(student_list)
                 continue
             if grade_file:
                 raise UserError(
-                    f"{listings[0].table.name} and {listing.table.name} both take marks. "
+                    f"{student_lists[0].table.name} and {student_list.table.name} both take marks. "
                     "Give only one, downloaded for the whole class."
                 )
-            grade_file = GradeFile(listing.system.key, path.name, content)
-            listings.insert(0, listing)
-    if not listings:
+            grade_file = GradeFile(student_list.system.key, path.name, content)
+            student_lists.insert(0, student_list)
+    if not student_lists:
         raise UserError("No roster was given. Give a class list, or a file that you downloaded from the LMS.")
-    _check_choices(listings, choices)
+    _check_choices(student_lists, choices)
 
-    entries = listings[0].entries
-    for listing in listings[1:]:
-        entries, others = _joined(entries, listing, strict=not grade_file)
+    entries = student_lists[0].entries
+    for student_list in student_lists[1:]:
+        entries, others = _joined(entries, student_list, strict=not grade_file)
         if not grade_file:
             entries += others
         elif others:
-            notes.append(_left_out(others, listing, grade_file))
-    _check_ids(entries, listings[0].heads)
+            notes.append(_left_out(others, student_list, grade_file))
+    _check_ids(entries, student_lists[0].heads)
     return Roster([entry.student for entry in entries], grade_file, notes)
 
 
-def _left_out(others: Sequence[Entry], listing: Listing, grade_file: GradeFile) -> str:
+def _left_out(others: Sequence[Entry], student_list: StudentList, grade_file: GradeFile) -> str:
     """A note on the people in a list whom the grade file lacks. If it lacks them all, the files cannot be joined."""
-    if len(others) == len(listing.entries):
+    if len(others) == len(student_list.entries):
         raise ColumnError(
-            f"{listing.table.name} shares no id or email with {grade_file.name}. "
+            f"{student_list.table.name} shares no id or email with {grade_file.name}. "
             "Add a column of emails to it, choose its column of ids, or leave it out.",
             "id",
-            listing.heads,
+            student_list.heads,
         )
     names = quoted((entry.student.name or entry.student.id for entry in others), most=5)
     return f"Left out, because {grade_file.name} does not list them: {names}."
 
 
-def _listings(name: str, content: bytes, choices: Choices, notes: list[str]) -> list[Listing]:
+def _student_lists(name: str, content: bytes, choices: Choices, notes: list[str]) -> list[StudentList]:
     """The lists of students in one file. Sheets that hold something else are added to the notes."""
     tables = [table for table in parse_tables(name, content) if any(map(any, table.rows))]
-    read = [read_listing(table, choices) for table in tables]
+    read = [read_student_list(table, choices) for table in tables]
     if tables and not any(read):
         heads = _widest(tables[0])
         raise ColumnError(
@@ -84,15 +84,15 @@ def _listings(name: str, content: bytes, choices: Choices, notes: list[str]) -> 
             "id",
             heads,
         )
-    listings = [listing for listing in read if listing and listing.entries]
-    if not listings:
+    student_lists = [student_list for student_list in read if student_list and student_list.entries]
+    if not student_lists:
         raise UserError(f"{name} lists no students. Give a file with a row of headings and a row for each student.")
     notes += [
         f"Left out, because it has no column of ids: {t.name}." for t, r in zip(tables, read, strict=True) if not r
     ]
-    for listing in listings:
-        _check_ids(listing.entries, listing.heads)
-    return listings
+    for student_list in student_lists:
+        _check_ids(student_list.entries, student_list.heads)
+    return student_lists
 
 
 def _widest(table: Table) -> list[str]:
@@ -100,14 +100,14 @@ def _widest(table: Table) -> list[str]:
     return max(([cell for cell in table.rows[row] if tidy(cell)] for row in table.top()), key=len)
 
 
-def _joined(entries: Sequence[Entry], listing: Listing, *, strict: bool) -> tuple[list[Entry], list[Entry]]:
+def _joined(entries: Sequence[Entry], student_list: StudentList, *, strict: bool) -> tuple[list[Entry], list[Entry]]:
     """The entries with the details that another list adds, and those in that list who are not among them.
 
     With `strict`, an id alone does not join two different names, since plain lists may each count from 1.
     """
     joined, others = list(entries), []
-    places = match_students([entry.student for entry in entries], [entry.student for entry in listing.entries])
-    for other, place in zip(listing.entries, places, strict=True):
+    places = match_students([entry.student for entry in entries], [entry.student for entry in student_list.entries])
+    for other, place in zip(student_list.entries, places, strict=True):
         if place is None or (strict and _strangers(entries[place].student, other.student)):
             others.append(other)
             continue
@@ -122,16 +122,13 @@ def _strangers(one: Student, other: Student) -> bool:
     return bool(one.name and other.name and fold(one.name) != fold(other.name) and not same_email(one, other))
 
 
-def _check_choices(listings: Sequence[Listing], choices: Choices) -> None:
-    heads = [head for listing in listings for head in listing.heads if tidy(head)]
+def _check_choices(student_lists: Sequence[StudentList], choices: Choices) -> None:
+    heads = [head for student_list in student_lists for head in student_list.heads if tidy(head)]
     fields: dict[Field, str | None] = {"id": choices.id, "name": choices.name, "section": choices.section}
     for field, choice in fields.items():
         if choice and not chosen_columns(heads, choice):
-            raise ColumnError(
-                f'{listings[0].table.name} has no column "{choice}". Choose one of {quoted(dict.fromkeys(heads))}.',
-                field,
-                heads,
-            )
+            cause = f'{student_lists[0].table.name} has no column "{choice}".'
+            raise ColumnError(f"{cause} Choose one of {quoted(dict.fromkeys(heads))}.", field, heads)
 
 
 def _check_ids(entries: Sequence[Entry], heads: Sequence[str]) -> None:

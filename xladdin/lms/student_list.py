@@ -49,7 +49,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class StudentList:
     """One table's students."""
 
     table: Table
@@ -63,10 +63,10 @@ class Listing:
         return self.table.rows[self.header]
 
 
-def read_listing(table: Table, choices: Choices) -> Listing | None:
+def read_student_list(table: Table, choices: Choices) -> StudentList | None:
     """The students in a table; None when it has no column of ids."""
     if found := find_gradebook(table):
-        return gradebook_listing(*found, choices)
+        return students_in_gradebook(*found, choices)
     header = _find_header(table, choices)
     if header is None:
         return None
@@ -83,7 +83,7 @@ def read_listing(table: Table, choices: Choices) -> Listing | None:
     stand_ins = [headings.column(heads, headings.USERNAME), reader.email]
     ids = [id_column] if chosen or not lists_participants(heads) else [id_column, *stand_ins]
     real_ids = chosen or fold(heads[id_column]) in headings.ID
-    return Listing(table, header, [reader.entry(row, ids, real_ids=real_ids) for row in rows])
+    return StudentList(table, header, [reader.entry(row, ids, real_ids=real_ids) for row in rows])
 
 
 def _find_header(table: Table, choices: Choices) -> int | None:
@@ -98,7 +98,7 @@ def _find_header(table: Table, choices: Choices) -> int | None:
     return header if header is not None and likeness(header) else None
 
 
-def gradebook_listing(system: System, book: Gradebook, choices: Choices) -> Listing:
+def students_in_gradebook(system: System, book: Gradebook, choices: Choices) -> StudentList:
     """The students in a system's grade file. Each row falls back by itself, so that no row changes another's id."""
     reader = _Reader(book.table, book.header, list(book.accounts), choices, book.name)
     chosen = reader.choose("id", choices.id)
@@ -111,7 +111,7 @@ def gradebook_listing(system: System, book: Gradebook, choices: Choices) -> List
         ids = [*book.ids, reader.email] if chosen is None else [chosen]
         last_resort = f"{system.key}-{account}" if chosen is None else ""
         entries.append(reader.entry(row, ids, accounts={system.key: account}, last_resort=last_resort))
-    return Listing(book.table, book.header, entries, system)
+    return StudentList(book.table, book.header, entries, system)
 
 
 class _Reader:

@@ -24,7 +24,7 @@ class GradeColumn:
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class HandedIn:
     """What a grade file says about one student's work."""
 
     time: datetime | None = None
@@ -57,7 +57,7 @@ class Gradebook:
     """The rows under the header that every upload needs."""
     locked: frozenset[int] = field(default_factory=frozenset)
     """The rows whose marks the system will not change."""
-    submissions: dict[int, Submission] | None = None
+    submissions: dict[int, HandedIn] | None = None
     """By row, for those who have handed in; None when the file does not tell."""
     by_group: bool = False
     """Whether students hand in as groups. A zip cannot give each student a file then."""

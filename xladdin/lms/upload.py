@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import PurePath
 
 from xladdin.errors import UserError
-from xladdin.lms.changes import Cells, Change, Outcome, bracketed, decide
+from xladdin.lms.changes import Change, DownloadedRow, Outcome, bracketed, decide
 from xladdin.lms.class_sheet import ClassSheet, open_sheet, student_names
 from xladdin.lms.headings import ColumnError, chosen_columns
 from xladdin.lms.model import Delivery, Exported, Mark, Roster, Student
@@ -42,7 +42,7 @@ class _Line:
     row: int
     place: str
     points: Decimal | None
-    cells: Cells
+    cells: DownloadedRow
     change: Change
 
 
@@ -99,10 +99,10 @@ def _place(sheet: ClassSheet, row: int, column: GradeColumn) -> str:
     return f"{sheet.system.key}/{sheet.book.accounts[row]}/{column.key}"
 
 
-def _cells(sheet: ClassSheet, column: GradeColumn, row: int, exported: Sequence[Exported]) -> Cells:
+def _cells(sheet: ClassSheet, column: GradeColumn, row: int, exported: Sequence[Exported]) -> DownloadedRow:
     book = sheet.book
     takes_comment = not book.table.cell(row, book.private_notes)
-    return Cells(
+    return DownloadedRow(
         mark=book.table.cell(row, column.index),
         decimals=column.decimals,
         comment=_padded(book, row)[book.comments] if book.comments is not None and takes_comment else None,

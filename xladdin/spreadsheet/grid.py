@@ -100,7 +100,7 @@ class Area(NamedTuple):
     def size(self) -> int:
         return self.height * self.width
 
-    def holds(self, cell: Cell) -> bool:
+    def contains(self, cell: Cell) -> bool:
         return (
             self.top <= cell.row <= self.bottom and self.left <= cell.column <= self.right and cell.sheet == self.sheet
         )

@@ -16,7 +16,7 @@ _JOINED_TEXT = re.compile(rf"{TEXT}(?:\s*&\s*{TEXT})*")
 _GOOGLE_SPILL = '"COMPUTED_VALUE"'
 
 
-class Stored(NamedTuple):
+class StoredFormula(NamedTuple):
     """A formula for a file. `text` begins with "=" if the typed formula did."""
 
     text: str
@@ -29,11 +29,11 @@ def takes_range(function: str, place: int) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def to_stored(formula: str) -> Stored:
+def to_stored(formula: str) -> StoredFormula:
     """English formula text as Excel stores it, and whether it must be an array formula to keep its value."""
     text = "=" * formula.startswith("=") + _stored(parse(formula), frozenset())
     found = intersections(text)
-    return Stored(text, found.in_a_range_argument or found.elsewhere or bool(functions_in(text) & SPILLING))
+    return StoredFormula(text, found.in_a_range_argument or found.elsewhere or bool(functions_in(text) & SPILLING))
 
 
 def _stored(nodes: list[Node], parameters: frozenset[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from flask import Blueprint, abort, g, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from xladdin.app.desk import Notice, desk
+from xladdin.app.memory import Notice, memory
 from xladdin.app.replies import back_address, go, in_background, leave
 from xladdin.app.uploads import Inbox
 from xladdin.app.wording import isolated
@@ -58,15 +58,15 @@ def name() -> str:
 
 
 def path_of(assignment: str) -> Path:
-    return desk().course.assignments().get(assignment) or abort(404)
+    return memory().course.assignments().get(assignment) or abort(404)
 
 
 def folder() -> AssignmentFolder:
-    return desk().course.open(path_of(name()))
+    return memory().course.open(path_of(name()))
 
 
 def next_step(assignment: str, overview: Overview) -> Step:
-    return "mark" if Inbox(desk().course, assignment).batches() else overview.next_step
+    return "mark" if Inbox(memory().course, assignment).batches() else overview.next_step
 
 
 def page(template: str, **values: object) -> str:
@@ -102,7 +102,7 @@ def work_on(title: str, work: Callable[[AssignmentFolder, Progress], str]) -> Re
 
 def decided(action: int, text: str, address: str = "") -> Response:
     """Say that a decision is saved, and offer to take it back."""
-    desk().actions[name()].append(action)
+    memory().actions[name()].append(action)
     address = address or back_address()
     return go(leave(address, Notice(text, undo=url_for("review.undo", action=action, back=address))))
 

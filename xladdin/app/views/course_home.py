@@ -7,7 +7,7 @@ from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import sample
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import download, go, in_background, tell
 from xladdin.app.templating import paged
 from xladdin.app.views.assignment import PAGE_OF_STEP, next_step, path_of, searched, sections
@@ -30,7 +30,7 @@ class Listed:
 
 def _listed() -> list[Listed]:
     """A folder that cannot be opened does not hide the others."""
-    course, found = desk().course, []
+    course, found = memory().course, []
     for name, path in course.assignments().items():
         try:
             overview = course.open(path).overview()
@@ -42,19 +42,19 @@ def _listed() -> list[Listed]:
 
 @pages.get("/")
 def show() -> ResponseReturnValue:
-    return render_template("course.html", listed=_listed(), pages=PAGE_OF_STEP, samples=sample.samples(desk().course))
+    return render_template("course.html", listed=_listed(), pages=PAGE_OF_STEP, samples=sample.samples(memory().course))
 
 
 @pages.get("/assignments/<assignment>/")
 def assignment(assignment: str) -> ResponseReturnValue:
-    step = next_step(assignment, desk().course.open(path_of(assignment)).overview())
+    step = next_step(assignment, memory().course.open(path_of(assignment)).overview())
     return go(url_for(PAGE_OF_STEP[step], assignment=assignment))
 
 
 @pages.post("/sample")
 def add_sample() -> ResponseReturnValue:
     def work(progress: Progress) -> str:
-        sample.add_samples(desk().course, progress)
+        sample.add_samples(memory().course, progress)
         return tell("/", ["This class is made up, so try anything. Start with Review."])
 
     return in_background("Making a sample course", "/sample", work)
@@ -62,15 +62,15 @@ def add_sample() -> ResponseReturnValue:
 
 @pages.post("/sample/remove")
 def remove_sample() -> ResponseReturnValue:
-    for subject in ("/sample", *sample.samples(desk().course)):
-        desk().jobs.refuse_if_busy(subject)
-    sample.remove_samples(desk().course)
+    for subject in ("/sample", *sample.samples(memory().course)):
+        memory().jobs.refuse_if_busy(subject)
+    sample.remove_samples(memory().course)
     return go(tell("/", ["The sample is removed."]))
 
 
 def _marked(listed: Sequence[Listed]) -> dict[str, list[Result]]:
     """The assignments that have had work handed in. A file that was not counted must not give everyone a 0."""
-    course = desk().course
+    course = memory().course
     names = [one.name for one in listed if one.overview and (one.overview.graded or one.overview.waiting)]
     return {name: course.open(path_of(name)).state().results for name in names}
 

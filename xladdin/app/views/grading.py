@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import download, sandboxed, tell
 from xladdin.app.sheets import SheetDrawer
 from xladdin.app.templating import paged
@@ -32,10 +32,10 @@ def show() -> ResponseReturnValue:
 
 @pages.post("/grade")
 def grade() -> ResponseReturnValue:
-    desk().jobs.refuse_if_busy(name())
+    memory().jobs.refuse_if_busy(name())
     if not folder().state().results:
         raise UserError("This assignment has no students yet. Add them under Handouts first.")
-    Inbox(desk().course, name()).receive("submissions")
+    Inbox(memory().course, name()).receive("submissions")
     return work_on("Grading", _mark)
 
 
@@ -45,7 +45,7 @@ def finish() -> ResponseReturnValue:
 
 
 def _mark(opened: AssignmentFolder, progress: Progress) -> str:
-    inbox, new = Inbox(desk().course, name()), 0
+    inbox, new = Inbox(memory().course, name()), 0
     known = {one.file.key for one in opened.state().files} if opened.has_work() else set()
     for batch in inbox.batches():
         paths = [path for path in sorted(batch.iterdir()) if not _take_as_grade_file(opened, path)]

@@ -7,7 +7,7 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import forms
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import download
 from xladdin.app.views.assignment import assignment_pages, folder, lms_steps, name, page
 from xladdin.app.views.roster import hand_out
@@ -46,7 +46,7 @@ def everyones() -> ResponseReturnValue:
     with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
         for student_id in opened.state().by_id:
             path = handout_path(opened.path, student_id)
-            if not (path.is_file() and desk().course.holds(path)):
+            if not (path.is_file() and memory().course.contains(path)):
                 raise UserError(f'The handout of {student_id} is lost. Under Handouts, choose "Restore lost files".')
             archive.write(path, f"handouts/{path.name}")
     return download("handouts.zip", packed.getvalue())

@@ -8,7 +8,7 @@ from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import forms, own_exercises
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import go, tell
 from xladdin.app.templating import paged
 from xladdin.app.uploads import new_upload_folder, required_uploads
@@ -44,7 +44,7 @@ def show() -> ResponseReturnValue:
     right = [
         sum(line.answer.verdict == "correct" for line in lines) / len(marked) for lines in zip(*marked, strict=True)
     ]
-    source = desk().course.exercise_file(state.exercise.name)
+    source = memory().course.exercise_file(state.exercise.name)
     is_its_kind = source and (source.suffix == ".toml") == (state.exercise.source == "toml")
     return page("key.html", right=right, key_formula=key_formula, source=source if is_its_kind else None)
 
@@ -71,7 +71,7 @@ def try_question() -> ResponseReturnValue:
 
 @pages.post("/key/file")
 def try_file() -> ResponseReturnValue:
-    path = own_exercises.main_file(required_uploads("key", new_upload_folder(desk().course), DATA_LIMITS.megabytes))
+    path = own_exercises.main_file(required_uploads("key", new_upload_folder(memory().course), DATA_LIMITS.megabytes))
     if path.suffix.lower() not in (".toml", ".xlsx", ".xlsm"):
         raise UserError(f"{path.name} is not an exercise. Drop the corrected .xlsx workbook or .toml template here.")
     _add_companions(path)
@@ -81,9 +81,9 @@ def try_file() -> ResponseReturnValue:
 def _add_companions(path: Path) -> None:
     """The blank version and the data files need not be dropped again."""
     exercise = folder().state().exercise
-    source = desk().course.own_exercises().get(exercise.name)
+    source = memory().course.own_exercises().get(exercise.name)
     for other in source.parent.iterdir() if source else ():
-        if other.is_file() and desk().course.holds(other) and not (path.parent / other.name).exists():
+        if other.is_file() and memory().course.contains(other) and not (path.parent / other.name).exists():
             shutil.copy(other, path.parent)
 
 
@@ -92,7 +92,7 @@ def _try(template: str | Exercise) -> ResponseReturnValue:
         revision = opened.revise(template, dry_run=True, progress=progress)
         if not revision.is_new:
             raise UserError("That is the same as the key in use, so nothing would change.")
-        desk().keep(name(), Proposal(template, revision, opened.settings.versions))
+        memory().keep(name(), Proposal(template, revision, opened.settings.versions))
         return url_for("key.preview")
 
     return work_on("Trying the correction", work)
@@ -100,7 +100,7 @@ def _try(template: str | Exercise) -> ResponseReturnValue:
 
 @pages.get("/key/preview")
 def preview() -> ResponseReturnValue:
-    proposal = desk().kept(Proposal, name())
+    proposal = memory().kept(Proposal, name())
     if proposal is None:
         return go(url_for(".show"))
     return page("preview.html", revision=proposal.revision, changes=paged(proposal.revision.changes))
@@ -108,14 +108,14 @@ def preview() -> ResponseReturnValue:
 
 @pages.post("/key/apply")
 def apply() -> ResponseReturnValue:
-    proposal = desk().kept(Proposal, name())
+    proposal = memory().kept(Proposal, name())
     if proposal is None or proposal.versions != folder().settings.versions:
-        desk().forget(Proposal, name())
+        memory().forget(Proposal, name())
         return go(tell(url_for(".show"), ["The key has changed since you tried this correction. Try it again."], "bad"))
 
     def work(opened: AssignmentFolder, progress: Progress) -> str:
         revision, address = opened.revise(proposal.template, progress=progress), url_for("key.show")
-        desk().forget(Proposal, name())
+        memory().forget(Proposal, name())
         changed = counted(len(revision.changes), "mark") if revision.changes else "no final mark"
         tell(address, [f"The key is corrected, and {changed} changed."])
         return tell(address, revision.notes, "note")

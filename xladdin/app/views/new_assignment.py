@@ -8,7 +8,7 @@ from flask import Blueprint, abort, current_app, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import own_exercises
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import back_address, download, in_background, tell
 from xladdin.app.uploads import new_upload_folder, required_uploads, save_uploads
 from xladdin.exercises.sources import load_exercise, shipped_exercises
@@ -39,7 +39,7 @@ def offer_of(exercise: str) -> Offer:
 
 
 def exercise_file(exercise: str) -> Path:
-    return desk().course.exercise_file(exercise) or abort(404)
+    return memory().course.exercise_file(exercise) or abort(404)
 
 
 def picture(exercise: str) -> str:
@@ -50,13 +50,13 @@ def picture(exercise: str) -> str:
 
 @pages.get("")
 def gallery() -> ResponseReturnValue:
-    own = desk().course.own_exercises()
+    own = memory().course.own_exercises()
     return render_template("new.html", offers=shipped_offers().values(), own=own, picture=picture)
 
 
 @pages.post("")
 def take_in() -> ResponseReturnValue:
-    course = desk().course
+    course = memory().course
     dropped = required_uploads("solved", new_upload_folder(course), DATA_LIMITS.megabytes)
     blanks = save_uploads("blank", new_upload_folder(course), DATA_LIMITS.megabytes)
 

@@ -9,7 +9,7 @@ from flask import url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import forms
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import back_address, download, go, message_of, tell
 from xladdin.app.views.assignment import assignment_pages, folder, lms_steps, name, page, work_on
 from xladdin.assignments.folder import AssignmentFolder
@@ -36,7 +36,7 @@ def _edition(opened: AssignmentFolder) -> tuple[int, int]:
 
 def _current() -> Published | None:
     """Files that were made before a mark changed are never offered."""
-    prepared = desk().kept(Prepared, name())
+    prepared = memory().kept(Prepared, name())
     return prepared.published if prepared and prepared.edition == _edition(folder()) else None
 
 
@@ -75,7 +75,7 @@ def prepare() -> ResponseReturnValue:
         notes, edition = opened.read_reviews(), _edition(opened)
         published = opened.write_results(overwrite_marks=overwrite, progress=progress)
         published.notes = list(dict.fromkeys([*notes, *published.notes]))
-        desk().keep(name(), Prepared(published, edition))
+        memory().keep(name(), Prepared(published, edition))
         return url_for("returning.show")
 
     return work_on("Writing marks and feedback", work)
@@ -115,6 +115,6 @@ def feedback() -> ResponseReturnValue:
     results, packed = folder().path / "results", io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted(results.glob("*/*")):
-            if path.stem in stems and path.parent.name != "upload" and desk().course.holds(path):
+            if path.stem in stems and path.parent.name != "upload" and memory().course.contains(path):
                 archive.write(path, path.relative_to(results).as_posix())
     return download("feedback.zip", packed.getvalue())

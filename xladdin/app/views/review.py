@@ -7,7 +7,7 @@ from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import forms
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import back_address, download, go, tell
 from xladdin.app.sheets import DrawnSheet, SheetDrawer
 from xladdin.app.templating import paged
@@ -69,7 +69,7 @@ def show() -> ResponseReturnValue:
         questions={one.question.id: one.question.prompt for one in everything if one.question},
         sections=sections(opened.state().facts.roster.students),
         work=_work(item.results[0], item.question) if item and item.question else None,
-        last_action=next(reversed(desk().actions[name()]), None),
+        last_action=next(reversed(memory().actions[name()]), None),
         has_review_file=(opened.path / FILE_NAME).is_file(),
     )
 
@@ -143,7 +143,7 @@ def decide_file(key: str) -> ResponseReturnValue:
 
 @pages.post("/undo/<int:action>")
 def undo(action: int) -> ResponseReturnValue:
-    opened, actions = folder(), desk().actions[name()]
+    opened, actions = folder(), memory().actions[name()]
     with suppress(ValueError):
         actions.remove(action)
     undone = next((one for one in opened.history() if one.action == action), None) or abort(404)
@@ -158,7 +158,7 @@ def history() -> ResponseReturnValue:
 
 @pages.post("/review/copies")
 def read_copies() -> ResponseReturnValue:
-    copies = required_uploads("copies", new_upload_folder(desk().course), LIST_LIMITS.megabytes)
+    copies = required_uploads("copies", new_upload_folder(memory().course), LIST_LIMITS.megabytes)
     opened, address = folder(), back_address()
     before = len(opened.history())
     notes = opened.read_reviews(copies)

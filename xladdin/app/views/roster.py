@@ -9,7 +9,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import forms, own_exercises
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import back_address, go, in_background, message_of, tell
 from xladdin.app.templating import paged
 from xladdin.app.uploads import new_upload_folder, required_uploads
@@ -54,7 +54,7 @@ class Draft:
 
 
 def _draft(code: str) -> Draft:
-    return desk().kept(Draft, code) or abort(404)
+    return memory().kept(Draft, code) or abort(404)
 
 
 @pages.post("")
@@ -70,10 +70,10 @@ def drop() -> ResponseReturnValue:
             raise UserError(f"The number of students must be a whole number, up to {MAX_STUDENTS:,}.")
         draft.roster = numbered_roster(int(count))
     else:
-        draft.paths = required_uploads("roster", new_upload_folder(desk().course), LIST_LIMITS.megabytes)
+        draft.paths = required_uploads("roster", new_upload_folder(memory().course), LIST_LIMITS.megabytes)
         draft.read()
     code = secrets.token_hex(4)
-    desk().keep(code, draft)
+    memory().keep(code, draft)
     return go(url_for(".show", code=code))
 
 
@@ -88,9 +88,10 @@ def show(code: str) -> ResponseReturnValue:
         doubt=message_of(draft.doubt) if draft.doubt else "",
         students=paged(roster.students, _SHOWN),
         sections=sections(roster.students),
-        is_earlier=bool(draft.assignment) and desk().course.open(path_of(draft.assignment)).is_earlier_download(roster),
+        is_earlier=bool(draft.assignment)
+        and memory().course.open(path_of(draft.assignment)).is_earlier_download(roster),
         system=steps_for(roster).system,
-        suggested=desk().course.free_name(offer_of(draft.exercise).title.replace(":", ",")),
+        suggested=memory().course.free_name(offer_of(draft.exercise).title.replace(":", ",")),
         is_template=bool(draft.exercise) and exercise_file(draft.exercise).suffix == ".toml",
     )
 
@@ -109,7 +110,7 @@ def make(code: str) -> ResponseReturnValue:
     draft = _draft(code)
     roster = draft.roster or abort(404)
     template = own_exercises.template_name(exercise_file(draft.exercise))
-    path = desk().course.new_assignment(forms.text("name"))
+    path = memory().course.new_assignment(forms.text("name"))
     seed, practice, example = (
         forms.text("seed") or None,
         forms.ticked("practice") or not roster.students,
@@ -127,7 +128,7 @@ def make(code: str) -> ResponseReturnValue:
 @pages.post("/<code>/add")
 def add(code: str) -> ResponseReturnValue:
     draft = _draft(code)
-    roster, opened = draft.roster or abort(404), desk().course.open(path_of(draft.assignment))
+    roster, opened = draft.roster or abort(404), memory().course.open(path_of(draft.assignment))
     if forms.text("then") == "hand out":
         return hand_out(draft.assignment, lambda progress: opened.issue(roster, progress=progress))
     return go(update_roster(opened, roster, draft.came_from, go_back=forms.text("then") == "go back"))

@@ -6,7 +6,7 @@ import click
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import back_address, go, tell
 from xladdin.app.shortcut import add_shortcut
 
@@ -21,7 +21,7 @@ def shared_look(sheet: str) -> ResponseReturnValue:
 
 @pages.get("/working/<int:number>")
 def job(number: int) -> ResponseReturnValue:
-    found = desk().jobs.all.get(number) or abort(404)
+    found = memory().jobs.all.get(number) or abort(404)
     if "numbers" in request.args:
         return {"stage": found.stage, "done": found.done, "total": found.total, "finished": found.finished.is_set()}
     return go(found.leads_to or "/") if found.finished.is_set() else render_template("job.html", job=found)
@@ -29,7 +29,7 @@ def job(number: int) -> ResponseReturnValue:
 
 @pages.post("/working/<int:number>/stop")
 def stop(number: int) -> ResponseReturnValue:
-    found = desk().jobs.all.get(number) or abort(404)
+    found = memory().jobs.all.get(number) or abort(404)
     found.stopping = True
     found.finished.wait(2)
     return go(back_address())
@@ -37,13 +37,13 @@ def stop(number: int) -> ResponseReturnValue:
 
 @pages.post("/shortcut")
 def shortcut() -> ResponseReturnValue:
-    path = add_shortcut(desk().course.folder)
+    path = add_shortcut(memory().course.folder)
     return go(tell(back_address(), [f"Your desktop now has the shortcut {path.stem}."]))
 
 
 @pages.post("/show-folder")
 def show_folder() -> ResponseReturnValue:
-    course = desk().course
+    course = memory().course
     click.launch(str(course.assignments().get(request.args.get("assignment", ""), course.folder)))
     return go(back_address())
 
@@ -51,5 +51,5 @@ def show_folder() -> ResponseReturnValue:
 @pages.post("/quit")
 def quit_app() -> ResponseReturnValue:
     page = render_template("closed.html")
-    desk().quitting.set()
+    memory().quitting.set()
     return page

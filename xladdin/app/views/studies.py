@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import download, in_background
 from xladdin.app.uploads import new_upload_folder, required_uploads
 from xladdin.errors import UserError
@@ -41,12 +41,12 @@ class Dropped:
 
 @pages.post("")
 def drop() -> ResponseReturnValue:
-    path = required_uploads("data", new_upload_folder(desk().course), DATA_LIMITS.megabytes)[0]
+    path = required_uploads("data", new_upload_folder(memory().course), DATA_LIMITS.megabytes)[0]
 
     def work(progress: Progress) -> str:
         dropped = Dropped(secrets.token_hex(4), path, {})
         dropped.data("")
-        desk().keep("", dropped)
+        memory().keep("", dropped)
         return url_for("studies.show", file=dropped.code)
 
     return in_background("Reading your data", "/data", work)
@@ -55,7 +55,7 @@ def drop() -> ResponseReturnValue:
 def _data() -> "DataFile | None":
     if not request.args.get("file"):
         return None
-    dropped = desk().kept(Dropped, "")
+    dropped = memory().kept(Dropped, "")
     return (
         dropped.data(request.args.get("sheet", "")) if dropped and dropped.code == request.args["file"] else abort(404)
     )

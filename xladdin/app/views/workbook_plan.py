@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from xladdin.app import forms
-from xladdin.app.desk import desk
+from xladdin.app.memory import memory
 from xladdin.app.replies import back_address, go, in_background, tell
 from xladdin.app.sheets import DrawnSheet, Highlight, SheetDrawer
 from xladdin.app.templating import ROWS_ON_A_PAGE, paged
@@ -40,7 +40,7 @@ _BEST_WAY = "best"
 
 
 def _path(exercise: str) -> Path:
-    path = desk().course.own_exercises().get(exercise)
+    path = memory().course.own_exercises().get(exercise)
     return path if path and path.suffix == ".xlsx" else abort(404)
 
 

@@ -34,7 +34,7 @@ def area_to_vary(solved: Solved, text: str) -> Area:
     else:
         read = solved.cells_read(solved.runs, solved.constants)
         seen = [sheet for sheet in survey.sheets if sheet not in survey.hidden]
-        sheets = [sheet for sheet in seen if any(map(area._replace(sheet=sheet).holds, read))] or seen[:1]
+        sheets = [sheet for sheet in seen if any(map(area._replace(sheet=sheet).contains, read))] or seen[:1]
     if len(sheets) > 1:
         raise UserError(
             f'Several sheets have data in {text}. Name one, as in "{where(area._replace(sheet=sheets[0]))}".'

@@ -22,7 +22,7 @@ from xladdin.exercises.workbook.rectangles import areas_of, where
 from xladdin.exercises.workbook.runs import Run
 from xladdin.exercises.workbook.solved import Solved
 from xladdin.exercises.workbook.telling import by_hand_notes, other_data_notes, place_notes, quote_notes
-from xladdin.exercises.workbook.trial_draws import Trial
+from xladdin.exercises.workbook.trial_draws import TrialDraws
 from xladdin.exercises.workbook.validation import validate, validate_withholding
 from xladdin.exercises.workbook.varying import WorkbookData
 from xladdin.exercises.workbook.withholding import Withholding
@@ -80,7 +80,7 @@ class Compiler:
         _check_mistakes(exercise, mistakes)
         doubts, notes = solved.doubts, list(self._notes())
         if not all(entry.fixed for entry in exercise.inputs):
-            trial = Trial(solved, exercise)
+            trial = TrialDraws(solved, exercise)
             doubts = solved.spread(trial.stale() | self._pivot_doubts()) | doubts
             exercise = _with_room(exercise, trial.spills, solved)
             (WorkbookData(exercise) if trial.spills else trial.data).draw("trial", ["student"])
@@ -166,7 +166,7 @@ class Compiler:
         if unseen := [where(area) for area in areas_of(cell for cell in read if cell.sheet not in withheld.sheets)]:
             yield f"Students need this data from you, because the blank lacks its sheet: {some_of(unseen)}."
 
-    def _trial_notes(self, trial: Trial, by_hand: Mapping[str, str]) -> Iterator[str]:
+    def _trial_notes(self, trial: TrialDraws, by_hand: Mapping[str, str]) -> Iterator[str]:
         marked = [row for row in self._asked if row.kind not in ("written", "count") and row.id not in by_hand]
         if same := [where(row.area) for row in marked if row.id not in trial.changed]:
             yield f"These answers do not change with the data: {some_of(same)}."
@@ -193,7 +193,7 @@ def _with_room(exercise: Exercise, spills: Mapping[str, Area], solved: Solved) -
         name: area
         for name, area in spills.items()
         if not any(area.overlaps(spills.get(other, others[other])) for other in others if other != name)
-        and not any(cell in solved.handout.typed for cell in area.cells() if not others[name].holds(cell))
+        and not any(cell in solved.handout.typed for cell in area.cells() if not others[name].contains(cell))
     }
     return replace(
         exercise,

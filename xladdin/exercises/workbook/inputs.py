@@ -11,7 +11,7 @@ from xladdin.exercises.workbook.input_ranges import FEWEST_ROWS, on_its_side, tr
 from xladdin.exercises.workbook.labels import Anchors, Captions, new_name
 from xladdin.exercises.workbook.patterns import blocks_of, counts_up, decimals_of, direction, names_rows
 from xladdin.exercises.workbook.plan import PlanError, PlannedInput
-from xladdin.exercises.workbook.recipe import Numbers, RandomRun, Recipe, Span, Table
+from xladdin.exercises.workbook.recipe import DrawnTable, Numbers, RandomRun, Recipe, Span
 from xladdin.exercises.workbook.rectangles import areas_of, columns_of, where
 from xladdin.exercises.workbook.solved import Solved
 from xladdin.spreadsheet.grid import Area, Cell, Value
@@ -106,7 +106,7 @@ class InputCompiler:
             random_names=tuple(entry.name for entry in chosen["random"]),
         )
 
-    def _table(self, columns: list[Input]) -> Table:
+    def _table(self, columns: list[Input]) -> DrawnTable:
         """Row numbers, names and groups stay where they are, because formulas find their rows by them."""
         first, planned = columns[0], self._plans[columns[0].name]
         if first.area.size < FEWEST_ROWS or min(first.area.height, first.area.width) > 1:
@@ -120,7 +120,7 @@ class InputCompiler:
         if not drawn:
             raise PlanError(planned, "vary", f"{where(planned.area)} has only labels or row numbers. It cannot vary.")
         is_sorted = any(direction(values[name][: blocks[0]]) for name in drawn)
-        return Table(names=tuple(drawn), blocks=blocks, in_order=is_sorted or self._is_series(beside))
+        return DrawnTable(names=tuple(drawn), blocks=blocks, in_order=is_sorted or self._is_series(beside))
 
     def _stretches_read(self, columns: list[Input]) -> tuple[int, ...]:
         """Groups with no labels, as AVERAGE(B2:B9) and AVERAGE(B10:B21) show them. Else all rows are one group."""

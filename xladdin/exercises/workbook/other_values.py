@@ -15,13 +15,13 @@ from xladdin.exercises.workbook.patterns import (
     numbers_of,
     span_around,
 )
-from xladdin.exercises.workbook.recipe import Numbers, Table
+from xladdin.exercises.workbook.recipe import DrawnTable, Numbers
 from xladdin.spreadsheet.grid import Value
 
 _MOST_CATEGORIES = 6
 
 
-def draw_rows(table: Table, original: Values, random: Random, *, far: bool) -> Values:
+def draw_rows(table: DrawnTable, original: Values, random: Random, *, far: bool) -> Values:
     """With `far`, a few rows are much likelier than the others.
 
     An empty row stays where it is: it is a gap in the layout, or the lower part of merged cells.

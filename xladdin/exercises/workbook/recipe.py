@@ -7,7 +7,7 @@ Span = tuple[float, float, float]
 """The lowest and highest value of a number, and its step."""
 
 
-class Table(Stored, frozen=True, kw_only=True):
+class DrawnTable(Stored, frozen=True, kw_only=True):
     """Inputs whose rows are drawn together, with replacement. Each is one column, or one row of a table on its side."""
 
     names: tuple[str, ...]
@@ -33,7 +33,7 @@ class RandomRun(Stored, frozen=True, kw_only=True):
 
 
 class Recipe(Stored, frozen=True, kw_only=True):
-    tables: tuple[Table, ...] = ()
+    tables: tuple[DrawnTable, ...] = ()
     numbers: tuple[Numbers, ...] = ()
     random_runs: tuple[RandomRun, ...] = ()
     random_names: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ KEEP, REMOVE = "keep", "remove"
 class Column(NamedTuple):
     field: str
     title: str
-    holds: Literal["name", "text", "area", "formula", "number", "share", "word", "note"]
+    kind: Literal["name", "text", "area", "formula", "number", "share", "word", "note"]
     words: tuple[str, ...] = ()
     span: int = 1
 

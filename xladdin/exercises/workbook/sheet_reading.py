@@ -76,7 +76,7 @@ class PlanSheet:
         first, kind = section.columns[0].title, _ROWS[section.field]
         header = next((row for row in rows if fold(first) in self._titles(row)), None) or self._lost(first)
         titles = self._titles(header)
-        columns = [column for column in section.columns if fold(column.title) in titles or column.holds != "note"]
+        columns = [column for column in section.columns if fold(column.title) in titles or column.kind != "note"]
         self._columns[kind] = {
             column.field: titles.get(fold(column.title)) or self._lost(column.title) for column in columns
         }
@@ -89,14 +89,14 @@ class PlanSheet:
         """An empty row, or a place that gives nothing away any more because its cells were deleted."""
         if kind is Place and any("#REF!" in self._sheet.formula(cell) for cell in cells.values()):
             return True
-        return not any(self._is_filled(cell) for column, cell in cells.items() if column.holds != "note")
+        return not any(self._is_filled(cell) for column, cell in cells.items() if column.kind != "note")
 
     def _fields(self, cells: dict[Column, Cell]) -> dict[str, Any]:
         values = {}
         for column, cell in cells.items():
             if self._is_filled(cell):
                 values[column.field] = self._value(column, cell)
-            elif column.holds == "area":
+            elif column.kind == "area":
                 self._refuse(cell, f"This row has no cells. {_HOW_TO_POINT}")
             elif column.field in _WHEN_EMPTY:
                 values[column.field] = _WHEN_EMPTY[column.field]
@@ -109,7 +109,7 @@ class PlanSheet:
 
     def _value(self, column: Column, cell: Cell) -> Any:
         text = self._text(cell)
-        match column.holds:
+        match column.kind:
             case "area":
                 return self._area(cell)
             case "formula":
@@ -121,7 +121,7 @@ class PlanSheet:
                 words = (word for word in column.words if fold(word) == fold(text))
                 return next(words, None) or self._refuse(cell, f'"{text}" is not one of: {", ".join(column.words)}.')
             case _:
-                return text.lower() if column.holds == "name" else text
+                return text.lower() if column.kind == "name" else text
 
     def _number(self, cell: Cell) -> float:
         value = self._sheet.value(cell)

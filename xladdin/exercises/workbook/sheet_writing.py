@@ -53,9 +53,9 @@ def _write_section(page: Page, top: int, section: Section, plan: Plan) -> int:
         page.put(top + 2, place, column.title, "header", span=column.span)
         for row, entry in enumerate([*entries, *[None] * _SPARE_ROWS], first):
             value = None if entry is None else _shown(entry, column, sheets)
-            look = _LOOKS.get(column.holds, "input") if entry or column.holds == "note" else "writing"
-            link = entry.area.first.area if entry and column.holds == "name" and hasattr(entry, "area") else None
-            page.put(row, place, value, look, "0.0##%" if column.holds == "share" else "", span=column.span, link=link)
+            look = _LOOKS.get(column.kind, "input") if entry or column.kind == "note" else "writing"
+            link = entry.area.first.area if entry and column.kind == "name" and hasattr(entry, "area") else None
+            page.put(row, place, value, look, "0.0##%" if column.kind == "share" else "", span=column.span, link=link)
         if column.words:
             page.drop_down(Area(SHEET, first, place, last, place), column.words)
     return last
@@ -63,9 +63,9 @@ def _write_section(page: Page, top: int, section: Section, plan: Plan) -> int:
 
 def _shown(entry: Any, column: Column, sheets: Mapping[str, str]) -> Value | Formula:
     value = getattr(entry, column.field)
-    if column.holds == "area":
+    if column.kind == "area":
         return _reference(value, whole_sheet=getattr(entry, "what", "") in ("sheet", "comments"))
-    if column.holds == "formula":
+    if column.kind == "formula":
         # A table's [@column] is allowed only in the table's own rows, so it stays text.
         is_text = "@" in value or "#This Row" in value or entry.question not in sheets
         return str(value) if is_text else Formula(qualified(value.removeprefix("="), sheets[entry.question]))

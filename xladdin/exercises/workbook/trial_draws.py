@@ -27,7 +27,7 @@ _SUMMARIES: dict[str, Callable[[list[float]], float]] = {
 _EVERYDAY = frozenset([0, 0.5, 1, 2, 10, 100, 365, 1.96])
 
 
-class Trial:
+class TrialDraws:
     def __init__(self, solved: Solved, exercise: Exercise) -> None:
         self._solved, self._areas = solved, exercise.areas
         self.data = data = WorkbookData(exercise)

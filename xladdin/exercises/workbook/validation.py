@@ -148,7 +148,7 @@ def validate_withholding(solved: Solved, plan: Plan, withheld: Withholding) -> N
             _need(not in_use, place, "keep", f'The handout needs the sheet "{sheet}". Keep it, or drop what uses it.')
         elif place.what == "cells":
             in_use = any(map(place.area.overlaps, (entry.area for entry in plan.inputs))) or any(
-                map(place.area.holds, read)
+                map(place.area.contains, read)
             )
             _need(
                 not in_use,

@@ -26,7 +26,7 @@ _CHUNK_FILES, _CHUNK_BYTES = 16, 500_000
 """Files go to a worker in chunks, because sending one costs about as much as marking one."""
 _CHUNKS_AHEAD = 2
 Chunk = dict[str, bytes]
-Mark = Callable[[IssuedWork, bytes], Marking]
+MarkFile = Callable[[IssuedWork, bytes], Marking]
 
 
 @cache
@@ -42,7 +42,7 @@ def mark_file(issued: IssuedWork, content: bytes) -> Marking:
     return _marker(issued).mark(content)  # type: ignore[arg-type]  # It has to be hashable.
 
 
-def _mark_chunk(mark: Mark, issued: IssuedWork, chunk: Chunk) -> dict[str, Marking]:
+def _mark_chunk(mark: MarkFile, issued: IssuedWork, chunk: Chunk) -> dict[str, Marking]:
     """End the worker if a file takes too much memory. An ordinary chunk is done before the first look."""
     done = threading.Event()
 
@@ -61,7 +61,7 @@ def _mark_chunk(mark: Mark, issued: IssuedWork, chunk: Chunk) -> dict[str, Marki
 
 
 def mark_all(
-    issued: IssuedWork, files: Iterable[tuple[str, bytes]], expected: int, mark: Mark = mark_file
+    issued: IssuedWork, files: Iterable[tuple[str, bytes]], expected: int, mark: MarkFile = mark_file
 ) -> Iterator[dict[str, Marking]]:
     """The markings by the files' names, a few at a time. `issued` must be hashable, and small when pickled."""
     workers = process_count(expected, _FILES_FOR_A_WORKER)

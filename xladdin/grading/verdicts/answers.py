@@ -10,9 +10,9 @@ from xladdin.exercises.exercise import Exercise, Question, Values
 from xladdin.exercises.matching import matches, plain, show_answer
 from xladdin.grading.records import Answer, Verdict
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.attempts import Attempt, Entry, Run
-from xladdin.grading.verdicts.checking import Checked
+from xladdin.grading.verdicts.checking import RunVerdict
 from xladdin.grading.verdicts.observing import Observation
+from xladdin.grading.verdicts.responses import Entry, Response, Run
 from xladdin.spreadsheet.grid import Error, Unavailable, show
 from xladdin.spreadsheet.stored_formulas import as_shown
 
@@ -27,47 +27,51 @@ class Answers:
     def __init__(self, exercise: Exercise, submission: Submission, observation: Observation, key: Values) -> None:
         self._exercise, self._submission, self._observation, self._key = exercise, submission, observation, key
 
-    def records(self, checked: Mapping[Run, Checked]) -> dict[str, Answer]:
+    def records(self, checked: Mapping[Run, RunVerdict]) -> dict[str, Answer]:
         found = {}
         for question in self._exercise.questions:
-            attempt = self._observation.attempts.get(question.id)
-            if attempt is None:
+            response = self._observation.responses.get(question.id)
+            if response is None:
                 area = self._submission.answers.get(question.id)
                 found[question.id] = Answer("review", note=_RESHAPED if area else _LOST, area=area)
             elif question.kind == "written":
-                found[question.id] = self._written(attempt)
+                found[question.id] = self._written(response)
             else:
-                found[question.id] = self._computed(attempt, checked)
+                found[question.id] = self._computed(response, checked)
         return found
 
-    def _computed(self, attempt: Attempt, checked: Mapping[Run, Checked]) -> Answer:
-        question = attempt.question
-        runs = [run for run in attempt.runs if not (run.right and checked[run].ruling[0] == "blank")] or attempt.runs
+    def _computed(self, response: Response, checked: Mapping[Run, RunVerdict]) -> Answer:
+        question = response.question
+        runs = [run for run in response.runs if not (run.right and checked[run].ruling[0] == "blank")] or response.runs
         worst = min(runs, key=lambda run: (_WORST_FIRST.index(checked[run].ruling[0]), run.first_wrong.cell))
         (verdict, note), entry = checked[worst].ruling, worst.first_wrong
         shown = (
             entry.saved if isinstance(entry.raw, Unavailable) or question.id in self._observation.unknown else entry.raw
         )
-        answer = Answer(verdict, _formula(entry), show_answer(question, shown)[:_LONGEST_TEXT], note, area=attempt.area)
+        answer = Answer(
+            verdict, _formula(entry), show_answer(question, shown)[:_LONGEST_TEXT], note, area=response.area
+        )
         answer.mistakes = checked[worst].mistakes
         if verdict == "review":
-            answer.group = self._group(attempt, worst, note)
+            answer.group = self._group(response, worst, note)
         if question.area.size > 1:
             _describe_range(answer, entry, {run: checked[run] for run in runs})
         elif isinstance(entry.value, float) and not worst.trace.areas:
             answer.constant = entry.value
         return answer
 
-    def _written(self, attempt: Attempt) -> Answer:
-        filled = [entry for entry in attempt.entries if entry.formula or entry.value is not None]
+    def _written(self, response: Response) -> Answer:
+        filled = [entry for entry in response.entries if entry.formula or entry.value is not None]
         if not filled:
-            has_chart = attempt.question.chart and self._may_have_drawn()
+            has_chart = response.question.chart and self._may_have_drawn()
             return (
-                Answer("review", note=_BY_HAND, area=attempt.area) if has_chart else Answer("blank", area=attempt.area)
+                Answer("review", note=_BY_HAND, area=response.area)
+                if has_chart
+                else Answer("blank", area=response.area)
             )
         text = "\n".join(show(entry.raw if entry.saved is None else entry.saved) for entry in filled)
-        answer = Answer("review", _formula(filled[0]), text[:_LONGEST_TEXT], _BY_HAND, area=attempt.area)
-        if not attempt.question.chart:
+        answer = Answer("review", _formula(filled[0]), text[:_LONGEST_TEXT], _BY_HAND, area=response.area)
+        if not response.question.chart:
             data = [self._key[entry.name] for entry in self._exercise.inputs if not entry.fixed]
             outline = self._outliner.digest(entry.cell for entry in filled if entry.formula)
             answer.group = _digest(plain(text), outline, data)
@@ -83,16 +87,16 @@ class Answers:
     def _outliner(self) -> Outliner:
         return Outliner(self._submission.work, self._submission.inputs.areas | self._submission.answers)
 
-    def _group(self, attempt: Attempt, run: Run, note: str) -> str:
+    def _group(self, response: Response, run: Run, note: str) -> str:
         """Equal work has the same reason, the same formulas, and a value that is right for all or for none."""
         entry = run.first_wrong
         if not entry.formula and entry.value is None:
             return ""
-        outline = self._outliner.digest(one.cell for one in attempt.entries)
+        outline = self._outliner.digest(one.cell for one in response.entries)
         if not (run.trace.areas or run.ruling):
-            return _digest(note, outline, [one.expected for one in attempt.entries])
-        right = [(one.right, _was_right(attempt.question, one)) for one in attempt.entries]
-        texts = [(one.value, one.expected) for one in attempt.entries if not isinstance(one.expected, float)]
+            return _digest(note, outline, [one.expected for one in response.entries])
+        right = [(one.right, _was_right(response.question, one)) for one in response.entries]
+        texts = [(one.value, one.expected) for one in response.entries if not isinstance(one.expected, float)]
         reason = "".join(filter(str.isalpha, note))  # Without the student's own numbers.
         return _digest(reason, outline, sorted(set(right)), sorted(set(map(repr, texts))))
 
@@ -109,7 +113,7 @@ def _digest(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
-def _describe_range(answer: Answer, entry: Entry, checked: Mapping[Run, Checked]) -> None:
+def _describe_range(answer: Answer, entry: Entry, checked: Mapping[Run, RunVerdict]) -> None:
     """A range is one question, which earns the share of its cells that deserve marks."""
     cells: Counter[Verdict] = Counter()
     mistaken = 0

@@ -8,8 +8,8 @@ from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.matching import plain
 from xladdin.grading.submission.input_cells import InputCells
 from xladdin.grading.submission.table_cells import MOST_LABELS, TableCells, as_issued
-from xladdin.grading.verdicts.attempts import Run
 from xladdin.grading.verdicts.observing import Observation
+from xladdin.grading.verdicts.responses import Run
 from xladdin.grading.verdicts.typed_results import is_number_or_link
 from xladdin.spreadsheet.grid import Area, Cell, Value
 
@@ -42,9 +42,9 @@ class DataUse:
         self._labels = {entry.name: plain(entry.label) for entry in exercise.inputs}
         self._typed = {cell: value for run in observation.runs for cell, value in run.typed_cells.items()}
         self._filled_columns = [
-            attempt
-            for attempt in observation.attempts.values()
-            if attempt.area.width == 1 and any(len(attempt.entries) == table.rows for table in inputs.tables)
+            response
+            for response in observation.responses.values()
+            if response.area.width == 1 and any(len(response.entries) == table.rows for table in inputs.tables)
         ]
         """Answers with a cell for each row of the data. Students sort and copy them as they do the data."""
         self.copied: set[Cell] = set()
@@ -55,8 +55,8 @@ class DataUse:
             self._find_copies(line)
 
     def _find_copies(self, line: Line) -> None:
-        for attempt in self._filled_columns:
-            for cells, _ in _stretches(line, tuple(entry.raw for entry in attempt.entries)):
+        for response in self._filled_columns:
+            for cells, _ in _stretches(line, tuple(entry.raw for entry in response.entries)):
                 self.copied.update(cells)
         whole: dict[Cell, tuple[bool, bool, str]] = {}
         for name, area in self._inputs.areas.items():
@@ -87,13 +87,13 @@ class DataUse:
         return self._rows_read[run]
 
     def _read_in(self, table: TableCells, run: Run) -> Iterator[ColumnRead]:
-        filled = [attempt.area for attempt in self._filled_columns if len(attempt.entries) == table.rows]
+        filled = [response.area for response in self._filled_columns if len(response.entries) == table.rows]
         for column in (*table.areas.values(), *filled):
             if areas := [area for area in run.trace.areas if area.overlaps(column)]:
                 is_shifted = any(area.height == column.height and area.top != column.top for area in areas)
                 yield ColumnRead(table, [table.rows_in(area, column) for area in areas], is_shifted)
 
-    def is_slipped(self, run: Run) -> bool:
+    def misses_rows(self, run: Run) -> bool:
         """Whether it reads most rows of a column but not all, as a range does that was copied without $ signs."""
         for read in self._columns_read(run):
             table, rows = read.table, read.rows

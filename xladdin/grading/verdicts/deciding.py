@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from xladdin.grading.verdicts.attempts import Ruling
+from xladdin.grading.verdicts.responses import Ruling
 
-SLIPPED = "Your range leaves out some rows of the data. A range moves when it is copied without $ signs."
+MISSES_ROWS = "Your range leaves out some rows of the data. A range moves when it is copied without $ signs."
 _TYPED = "The number is typed in. A formula over cells would follow when the data changes."
 _TYPED_TEXT = "The answer is typed in. A formula over cells would follow when the data changes."
 _TYPED_RESULT = (
@@ -36,7 +36,7 @@ class Facts:
     is_from_answers_alone: bool = False
     """It reads other answers, and has no data and no typed number in it."""
     typed_result: float | None = None
-    is_slipped: bool = False
+    misses_rows: bool = False
     is_arranged_by_hand: bool = False
 
 
@@ -65,8 +65,8 @@ def _why_typed(facts: Facts) -> str:
     """Empty where there is no evidence of it."""
     if not facts.reads_data:
         return _TYPED_TEXT if facts.is_text else _TYPED
-    if facts.is_slipped:
-        return SLIPPED
+    if facts.misses_rows:
+        return MISSES_ROWS
     return "" if facts.typed_result is None else _TYPED_RESULT.format(facts.typed_result)
 
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from xladdin.exercises.exercise import Values
 from xladdin.exercises.matching import cells_of, matches, plain
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.attempts import Entry, Run
 from xladdin.grading.verdicts.explaining import Explainer
+from xladdin.grading.verdicts.marking_guide import MarkingGuide
 from xladdin.grading.verdicts.notes import is_same
 from xladdin.grading.verdicts.observing import Observation
-from xladdin.grading.verdicts.scheme import Scheme
+from xladdin.grading.verdicts.responses import Entry, Run
 from xladdin.grading.verdicts.typed_text import read_answer
 from xladdin.spreadsheet.grid import Value, show
 
@@ -42,8 +42,8 @@ def _lost_in_subtraction(entry: Entry) -> str:
 
 
 class Doubts:
-    def __init__(self, scheme: Scheme, submission: Submission, observation: Observation, key: Values) -> None:
-        self._scheme, self._submission, self._observation, self._key = scheme, submission, observation, key
+    def __init__(self, guide: MarkingGuide, submission: Submission, observation: Observation, key: Values) -> None:
+        self._guide, self._submission, self._observation, self._key = guide, submission, observation, key
 
     def about(self, run: Run, *, is_known_mistake: bool) -> str:
         entry = run.first_wrong
@@ -52,8 +52,8 @@ class Doubts:
         return next(filter(None, (check(entry) for check in checks)), "") or self._sorted_data(run)
 
     def _deleted_row(self, entry: Entry) -> str:
-        attempt = self._observation.attempts[entry.question.id]
-        is_gap = entry.value is None and not entry.right and any(other.formula for other in attempt.entries)
+        response = self._observation.responses[entry.question.id]
+        is_gap = entry.value is None and not entry.right and any(other.formula for other in response.entries)
         if is_gap and self._submission.had_deleted_rows:
             return "Rows of the data were deleted, so the answer has no cells for them."
         return ""
@@ -61,10 +61,10 @@ class Doubts:
     def _beside(self, entry: Entry) -> str:
         if entry.value is not None or entry.right:
             return ""
-        submission, solver = self._submission, self._scheme.solver
+        submission, solver = self._submission, self._guide.solver
         beside = entry.cell.moved(right=1)
         issued = entry.question.area.cell_at(entry.place).moved(right=1)
-        taken = any(area.holds(beside) for area in (*submission.answers.values(), *submission.inputs.areas.values()))
+        taken = any(area.contains(beside) for area in (*submission.answers.values(), *submission.inputs.areas.values()))
         if taken or issued in solver.work.computed or not _is_right(entry, submission.work.value(beside)):
             return ""
         was_there = solver.work.book.stored(issued)[1] == submission.work.value(beside)
@@ -77,7 +77,7 @@ class Doubts:
 
     @cached_property
     def _as_saved(self) -> Explainer:
-        return Explainer(self._scheme.solver, self._key, self._observation.attempts, saved=True)
+        return Explainer(self._guide.solver, self._key, self._observation.responses, saved=True)
 
     def _saved_value(self, entry: Entry) -> str:
         if not entry.formula or entry.saved is None or is_same(entry.saved, entry.handed_in):
@@ -96,7 +96,7 @@ class Doubts:
             return self._choice(entry)
         if isinstance(entry.expected, str | bool):
             is_coded = isinstance(text, float) and text in (0, 1) and entry.expected != ""
-            is_new = isinstance(text, str | bool) and plain(text) not in self._scheme.known_texts(question.id)
+            is_new = isinstance(text, str | bool) and plain(text) not in self._guide.known_texts(question.id)
             return "The answer differs from the key, but may mean the same." if is_new or is_coded else ""
         return self._number_in_text(entry, text) if isinstance(text, str) else ""
 
@@ -104,7 +104,7 @@ class Doubts:
         question, text = entry.question, plain(entry.value)
         if text not in map(plain, question.choices) and isinstance(entry.value, str | bool):
             return "The answer is not one of the choices."
-        if self._observation.unknown & self._scheme.solver.ancestors(question.id):
+        if self._observation.unknown & self._guide.solver.ancestors(question.id):
             return "It may follow from an earlier answer that the grader cannot compute."
         return ""
 
@@ -119,10 +119,10 @@ class Doubts:
         tables = [table for table in self._submission.inputs.tables if table.is_sorted]
         if run.right or not tables or run.question.area.size == 1:
             return ""
-        solver = self._scheme.solver
+        solver = self._guide.solver
         solver.prepare(self._key | {name: cells for table in tables for name, cells in table.found.items()})
         expected = cells_of(solver.value(run.question.id))
-        cells = sorted(entry.cell for entry in self._observation.attempts[run.question.id].entries)
+        cells = sorted(entry.cell for entry in self._observation.responses[run.question.id].entries)
         places = {cell: place for place, cell in enumerate(cells)}
         if all(matches(run.question, entry.value, expected[places[entry.cell]]) for entry in run.entries):
             return "The answer is right for the rows as the student has sorted them, but not in the issued order."

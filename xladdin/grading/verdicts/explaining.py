@@ -10,7 +10,7 @@ from typing import Any, Literal
 from xladdin.exercises.exercise import Question, Values
 from xladdin.exercises.matching import cells_of, distance, float_error, matches, round_half_up, tolerance
 from xladdin.exercises.solver import Solver
-from xladdin.grading.verdicts.attempts import Attempt, Entry
+from xladdin.grading.verdicts.responses import Entry, Response
 from xladdin.grading.verdicts.rounding import fewest_decimals
 from xladdin.grading.verdicts.typed_text import read_answer
 from xladdin.spreadsheet.grid import Value
@@ -20,20 +20,20 @@ _MOST_LEVELS, _MOST_ROUNDED = 6, 16
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class Explanation:
     kind: Literal["rounded", "follows", "wrong"]
     mistakes: tuple[int, ...] = ()
 
 
-UNEXPLAINED = Account("wrong")
+UNEXPLAINED = Explanation("wrong")
 
 
 class Explainer:
     """It recalculates the master, with some of the student's answers in the place of its own."""
 
-    def __init__(self, solver: Solver, key: Values, attempts: Mapping[str, Attempt], *, saved: bool = False) -> None:
+    def __init__(self, solver: Solver, key: Values, responses: Mapping[str, Response], *, saved: bool = False) -> None:
         """With `saved`, the student's answers are the values in the file, not the recalculated ones."""
-        self._solver, self._key, self._attempts, self._saved = solver, key, attempts, saved
+        self._solver, self._key, self._responses, self._saved = solver, key, responses, saved
         self._solved: dict[object, Any] = {}
 
     def _value(self, entry: Entry) -> Value:
@@ -43,20 +43,20 @@ class Explainer:
     def _own(self) -> list[Values]:
         """The student's answers, for each way of reading them. Nothing follows from a blank, an error or a word."""
         readings: list[Values] = [{}, {}]
-        for name, attempt in self._attempts.items():
-            values = [self._value(entry) for entry in attempt.entries]
-            if attempt.runs and all(map(_is_usable, values, attempt.entries)):
+        for name, response in self._responses.items():
+            values = [self._value(entry) for entry in response.entries]
+            if response.runs and all(map(_is_usable, values, response.entries)):
                 for way, reading in enumerate(readings):
-                    cells = tuple(entry.forms[way].read(v) for entry, v in zip(attempt.entries, values, strict=True))
+                    cells = tuple(entry.forms[way].read(v) for entry, v in zip(response.entries, values, strict=True))
                     reading[name] = cells if len(cells) > 1 else cells[0]
         return readings[:1] if readings[0] == readings[1] else readings
 
-    def explain(self, entries: Sequence[Entry]) -> Account:
-        """The closest account of the values of some cells of one answer."""
+    def explain(self, entries: Sequence[Entry]) -> Explanation:
+        """The closest explanation of the values of some cells of one answer."""
         question = entries[0].question
         routes = list(self._routes(question))
         if any(self._gap(entries, self._solve(question.id, pinned)) < inf for pinned in routes):
-            return Account("follows")
+            return Explanation("follows")
         gaps = self._mistake_gaps(entries)
         least = min(gaps, default=inf)
         if (
@@ -66,8 +66,8 @@ class Explainer:
         ):
             for pinned in ({}, *routes):
                 if any(self._gap(entries, result) < least for result in self._rounded(entries[0], pinned)):
-                    return Account("follows" if pinned else "rounded")
-        return Account("wrong", _nearest(gaps))
+                    return Explanation("follows" if pinned else "rounded")
+        return Explanation("wrong", _nearest(gaps))
 
     def mistakes_giving(self, entry: Entry, value: Value) -> tuple[int, ...]:
         """The known mistakes that give some value of a cell when the earlier answers are right."""

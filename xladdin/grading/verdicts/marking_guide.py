@@ -9,8 +9,8 @@ from xladdin.exercises.exercise import Exercise, Question, Values
 from xladdin.exercises.matching import cells_of, plain, states_tolerance, usual_size
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import data_source
-from xladdin.grading.verdicts.attempts import Entry
 from xladdin.grading.verdicts.probe_data import choose_cases, solved_pool
+from xladdin.grading.verdicts.responses import Entry
 from xladdin.grading.verdicts.rounding import is_approximate
 from xladdin.spreadsheet.formulas import tokens, unquoted
 from xladdin.spreadsheet.grid import Cell
@@ -22,7 +22,7 @@ _FEW_PARAMETERS = 12
 """Up to so many fixed numbers are limits or rates that anyone may type. More are data."""
 
 
-class Scheme:
+class MarkingGuide:
     def __init__(self, exercise: Exercise, seed: str) -> None:
         self.exercise, self.solver, self._seed = exercise, Solver(exercise), seed
         self.innocent_numbers = cache(self._innocent_numbers)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from xladdin.calculation.live_workbook import CIRCULAR
 from xladdin.exercises.matching import float_error, plain
-from xladdin.grading.verdicts.attempts import Entry, Run
-from xladdin.grading.verdicts.deciding import SLIPPED
+from xladdin.grading.verdicts.deciding import MISSES_ROWS
+from xladdin.grading.verdicts.responses import Entry, Run
 from xladdin.spreadsheet.grid import Cell, Error, Unavailable, Value, show
 
 NO_ROOM = "no room to spill"
@@ -30,7 +30,7 @@ def error_note(value: Value) -> str:
     return f"The formula gives {show(value) or 'nothing'}."
 
 
-def wrong_note(run: Run, entries: Mapping[Cell, Entry], is_slipped: bool, key_has_fixed_reference: bool) -> str:
+def wrong_note(run: Run, entries: Mapping[Cell, Entry], misses_rows: bool, key_has_fixed_reference: bool) -> str:
     """The likeliest cause of a wrong answer that is no known mistake."""
     entry = run.first_wrong
     if key_has_fixed_reference and _moves_when_copied(run):
@@ -43,7 +43,7 @@ def wrong_note(run: Run, entries: Mapping[Cell, Entry], is_slipped: bool, key_ha
             )
     if isinstance(entry.value, Error) or entry.value is None:
         return error_note(entry.value)
-    return SLIPPED if is_slipped else ""
+    return MISSES_ROWS if misses_rows else ""
 
 
 def _moves_when_copied(run: Run) -> bool:

@@ -8,8 +8,8 @@ from xladdin.calculation.tracing import Trace, Tracer
 from xladdin.exercises.exercise import Question, Values
 from xladdin.exercises.matching import cells_of, matches
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.attempts import Attempt, Entry, Ruling, Run, Shape
 from xladdin.grading.verdicts.notes import error_note, fault_note, is_same
+from xladdin.grading.verdicts.responses import Entry, Response, Ruling, Run, Shape
 from xladdin.grading.verdicts.shapes import ShapeMemory, Shapes
 from xladdin.grading.verdicts.typed_cells import TypedCells
 from xladdin.grading.verdicts.typed_text import AS_NUMBER, Form, forms_of, read_answer
@@ -20,7 +20,7 @@ from xladdin.spreadsheet.references import functions_in
 
 @dataclass(slots=True)
 class Observation:
-    attempts: dict[str, Attempt]
+    responses: dict[str, Response]
     runs: list[Run]
     entries: dict[Cell, Entry]
     tracer: Tracer
@@ -33,21 +33,21 @@ def observe(
 ) -> Observation:
     """`edited` says that the data had to be put back. Written answers have no runs."""
     work = submission.work
-    attempts = {}
+    responses = {}
     for question in questions:
         if question.id in submission.answers and (entries := _entries(submission, question, key, edited)):
-            attempts[question.id] = Attempt(question, submission.answers[question.id], entries, [])
-    by_cell = {entry.cell: entry for attempt in attempts.values() for entry in attempt.entries}
-    computed = [attempt for attempt in attempts.values() if attempt.question.kind != "written"]
+            responses[question.id] = Response(question, submission.answers[question.id], entries, [])
+    by_cell = {entry.cell: entry for response in responses.values() for entry in response.entries}
+    computed = [response for response in responses.values() if response.question.kind != "written"]
     shapes = Shapes(submission, computed, memory)
     runs = []
-    for attempt in computed:
-        attempt.runs = [_run(attempt, shape) for shape in shapes.of(attempt)]
-        runs += attempt.runs
+    for response in computed:
+        response.runs = [_run(response, shape) for shape in shapes.of(response)]
+        runs += response.runs
     _link(runs, TypedCells(work))
     for run in runs:
         run.ruling = _at_sight(run, work)
-    return Observation(attempts, runs, by_cell, shapes.tracer, _assume_the_best(runs, work))
+    return Observation(responses, runs, by_cell, shapes.tracer, _assume_the_best(runs, work))
 
 
 def _entries(submission: Submission, question: Question, key: Values, edited: bool) -> list[Entry]:
@@ -116,9 +116,9 @@ def _judged(question: Question, raw: Value, expected: Value) -> tuple[Value, boo
     return value, right, forms_of(question, raw, value, expected)
 
 
-def _run(attempt: Attempt, shape: Shape) -> Run:
-    entries = [attempt.entries[place] for place in shape.places]
-    return Run(attempt.question, entries, shape, all(entry.right for entry in entries))
+def _run(response: Response, shape: Shape) -> Run:
+    entries = [response.entries[place] for place in shape.places]
+    return Run(response.question, entries, shape, all(entry.right for entry in entries))
 
 
 def _link(runs: list[Run], typed_cells: TypedCells) -> None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from xladdin.exercises.exercise import Values
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.attempts import Run
 from xladdin.grading.verdicts.data_use import DataUse
+from xladdin.grading.verdicts.marking_guide import MarkingGuide
 from xladdin.grading.verdicts.observing import Observation
 from xladdin.grading.verdicts.probe_data import keeping_labels
 from xladdin.grading.verdicts.proofs import Proofs, Signatures
-from xladdin.grading.verdicts.scheme import Scheme
+from xladdin.grading.verdicts.responses import Run
 from xladdin.grading.verdicts.trial import Fit, Outcome, Trial
 from xladdin.spreadsheet.grid import Unavailable, Value
 
@@ -31,9 +31,9 @@ class Probed:
 
 class Prober:
     def __init__(
-        self, scheme: Scheme, proofs: Proofs, submission: Submission, observation: Observation, data_use: DataUse
+        self, guide: MarkingGuide, proofs: Proofs, submission: Submission, observation: Observation, data_use: DataUse
     ) -> None:
-        self._scheme, self._proofs, self._data_use = scheme, proofs, data_use
+        self._guide, self._proofs, self._data_use = guide, proofs, data_use
         self._submission, self._observation = submission, observation
         self._signatures = Signatures(submission, observation)
 
@@ -51,7 +51,7 @@ class Prober:
         if new:
             self._trace(new)
             with self._submission.inputs.trial():
-                for run in self._try_cases({run: probed[run] for run in new}, self._scheme.cases):
+                for run in self._try_cases({run: probed[run] for run in new}, self._guide.cases):
                     self._proofs.add(signatures[run], run)
                 self._try_with_own_labels({run: probed[run] for run in new if probed[run].fit == Fit.WRONG})
         return probed
@@ -82,7 +82,7 @@ class Prober:
         return proved
 
     def _may_yet_respond(self, run: Run, found: Probed) -> bool:
-        return not found.responds and self._scheme.is_loose(run.question.id)
+        return not found.responds and self._guide.is_loose(run.question.id)
 
     def _try_with_own_labels(self, failed: dict[Run, Probed]) -> None:
         """A formula that takes a label from the data needs probes in which that row keeps its label."""
@@ -97,7 +97,7 @@ class Prober:
     def _cases_with_own_labels(self, runs: list[Run]) -> Iterator[Values]:
         tables = self._submission.inputs.tables
         clicked = [self._data_use.clicked_rows(table, runs) for table in tables]
-        for case in self._scheme.cases:
+        for case in self._guide.cases:
             for table, rows in zip(tables, clicked, strict=True):
                 case = case | keeping_labels(case, table, rows)
-            yield self._scheme.solver.solve(case)
+            yield self._guide.solver.solve(case)

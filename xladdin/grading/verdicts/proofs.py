@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.attempts import Run
 from xladdin.grading.verdicts.observing import Observation
+from xladdin.grading.verdicts.responses import Run
 from xladdin.grading.verdicts.typed_text import AS_NUMBER
 
 _MOST_REMEMBERED_CELLS = 200_000
@@ -30,7 +30,7 @@ class Signatures:
     def __init__(self, submission: Submission, observation: Observation) -> None:
         inputs = submission.inputs
         self._layout = frozenset([*inputs.areas.items(), *submission.answers.items(), *submission.work.facts.names])
-        in_place = all(attempt.area.size == attempt.question.area.size for attempt in observation.attempts.values())
+        in_place = all(response.area.size == response.question.area.size for response in observation.responses.values())
         self._is_plain = in_place and not inputs.copies and all(table.is_as_issued for table in inputs.tables)
         entries = observation.entries.values()
         self._odd_forms = {(entry.cell, entry.forms[0]) for entry in entries if entry.forms[0] is not AS_NUMBER[0]}

@@ -82,7 +82,7 @@ class Run:
 
 
 @dataclass(slots=True)
-class Attempt:
+class Response:
     """The answer to one question."""
 
     question: Question

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from xladdin.calculation.tracing import Trace, Tracer
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.attempts import Attempt, Entry, Shape
+from xladdin.grading.verdicts.responses import Entry, Response, Shape
 from xladdin.grading.verdicts.typed_cells import Gaps
 from xladdin.spreadsheet.references import copy_key, functions_in
 
@@ -29,28 +29,28 @@ class ShapeMemory:
 
 
 class Shapes:
-    def __init__(self, submission: Submission, attempts: Sequence[Attempt], memory: ShapeMemory) -> None:
-        """`attempts` are all the answers that are not written ones."""
+    def __init__(self, submission: Submission, responses: Sequence[Response], memory: ShapeMemory) -> None:
+        """`responses` are all the answers that are not written ones."""
         self._work, self._memory = submission.work, memory
         work = submission.work
-        answers = {entry.cell for attempt in attempts for entry in attempt.entries}
+        answers = {entry.cell for response in responses for entry in response.entries}
         self.tracer = Tracer(work, answers)
-        self._known = [*submission.inputs.areas.values(), *(attempt.area for attempt in attempts)]
+        self._known = [*submission.inputs.areas.values(), *(response.area for response in responses)]
         self._computed_names = [name.casefold() for name, _, formula in work.facts.names if "(" in formula]
         helpers = frozenset((cell, work.formula(cell)) for cell in work.computed.keys() - answers)
         facts = work.facts
         self._arrangement = (tuple(self._known), tuple(facts.names), tuple(facts.arrays), tuple(work.frozen), helpers)
-        self._is_plain = all(attempt.area.size == len(attempt.entries) for attempt in attempts)
+        self._is_plain = all(response.area.size == len(response.entries) for response in responses)
         self._seen = memory.shapes.get(self._arrangement, {}) if self._is_plain else {}
 
     @cached_property
     def _gaps(self) -> Gaps:
         return Gaps(self._known)
 
-    def of(self, attempt: Attempt) -> list[Shape]:
-        written = tuple([(entry.cell, entry.formula) for entry in attempt.entries])
+    def of(self, response: Response) -> list[Shape]:
+        written = tuple([(entry.cell, entry.formula) for entry in response.entries])
         if (shapes := self._seen.get(written)) is None:
-            shapes = [self._shape(group) for group in self._groups(attempt.entries)]
+            shapes = [self._shape(group) for group in self._groups(response.entries)]
             if self._is_plain and all(shape.formulas for shape in shapes):
                 self._remember(written, shapes)
         return shapes

@@ -11,9 +11,9 @@ from enum import IntEnum
 from xladdin.calculation.live_workbook import LiveWorkbook
 from xladdin.exercises.exercise import Values
 from xladdin.exercises.matching import cells_of, distance, float_error, matches, tolerance
-from xladdin.grading.verdicts.attempts import Entry, Run
 from xladdin.grading.verdicts.notes import NO_ROOM, is_same
 from xladdin.grading.verdicts.observing import Observation
+from xladdin.grading.verdicts.responses import Entry, Run
 from xladdin.grading.verdicts.rounding import without_fair_rounding
 from xladdin.grading.verdicts.typed_text import read_answer
 from xladdin.spreadsheet.grid import Cell, Error, Unavailable, Value

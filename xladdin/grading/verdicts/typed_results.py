@@ -11,8 +11,8 @@ from xladdin.calculation.live_workbook import LiveWorkbook
 from xladdin.exercises.exercise import Values
 from xladdin.exercises.matching import cells_of, round_half_up
 from xladdin.grading.submission.table_cells import MOST_LABELS
-from xladdin.grading.verdicts.attempts import Run
-from xladdin.grading.verdicts.scheme import Scheme
+from xladdin.grading.verdicts.marking_guide import MarkingGuide
+from xladdin.grading.verdicts.responses import Run
 from xladdin.spreadsheet.formulas import Call, parse, render
 from xladdin.spreadsheet.grid import Cell, Value
 from xladdin.spreadsheet.references import numbers_in
@@ -34,13 +34,13 @@ def is_calculation(run: Run, work: LiveWorkbook) -> bool:
     return not all(is_number_or_link(work.formula(cell)) for cell in run.trace.formulas)
 
 
-def numbers_typed_into(run: Run, work: LiveWorkbook, scheme: Scheme, copied: set[Cell]) -> set[float]:
+def numbers_typed_into(run: Run, work: LiveWorkbook, guide: MarkingGuide, copied: set[Cell]) -> set[float]:
     """The numbers in its formulas and in the cells that it reads, other than copied data and the instructor's own."""
     numbers = {number for cell in run.trace.formulas for number in numbers_in(_without_settings(work.formula(cell)))}
     for cell, value in run.typed_cells.items():
-        if isinstance(value, float) and cell not in copied and not _is_in_master(scheme, cell, value):
+        if isinstance(value, float) and cell not in copied and not _is_in_master(guide, cell, value):
             numbers.add(value)
-    return set(map(abs, numbers)) - scheme.innocent_numbers(run.question.id)
+    return set(map(abs, numbers)) - guide.innocent_numbers(run.question.id)
 
 
 @lru_cache(maxsize=4096)
@@ -56,16 +56,16 @@ def _without_settings(formula: str) -> str:
     return re.sub(r"\^\s*\d(?![\d.])", "", render(parse(formula), first_arguments))
 
 
-def _is_in_master(scheme: Scheme, cell: Cell, value: float) -> bool:
-    master = scheme.solver.work
-    return cell.sheet in scheme.sheets and cell not in master.computed and master.book.stored(cell)[1] == value
+def _is_in_master(guide: MarkingGuide, cell: Cell, value: float) -> bool:
+    master = guide.solver.work
+    return cell.sheet in guide.sheets and cell not in master.computed and master.book.stored(cell)[1] == value
 
 
-class Results:
+class OwnResults:
     """The numbers that a student may have read off their own workbook."""
 
-    def __init__(self, scheme: Scheme, key: Values, runs: Sequence[Run]) -> None:
-        self._scheme, self._key, self._runs = scheme, key, runs
+    def __init__(self, guide: MarkingGuide, key: Values, runs: Sequence[Run]) -> None:
+        self._guide, self._key, self._runs = guide, key, runs
 
     def find_among(self, numbers: Iterable[float]) -> float | None:
         """One of the numbers that is a result: in full, rounded, or as a percentage."""
@@ -83,7 +83,7 @@ class Results:
         """Those that stand alone, and those of long ranges."""
         singles: list[Value] = [*self._totals(), *self._group_summaries()]
         many: list[Value] = []
-        inputs = self._scheme.solver.inputs
+        inputs = self._guide.solver.inputs
         for name, value in self._key.items():
             cells, entry = cells_of(value), inputs.get(name)
             if len(cells) > 1:
@@ -92,7 +92,7 @@ class Results:
                 (singles if len(cells) <= _FEW_CELLS else many).extend(cells)
         for run in self._runs:
             (singles if run.question.area.size <= _FEW_CELLS else many).extend(entry.value for entry in run.entries)
-        results = _sizes(singles) - self._scheme.unchanging
+        results = _sizes(singles) - self._guide.unchanging
         # Degrees of freedom come from counts, and a standard deviation from a variance.
         near = {result - 1 if result.is_integer() else sqrt(result) for result in results if result > _FEW_CELLS}
         return results | near, _sizes(many)
@@ -107,9 +107,9 @@ class Results:
 
     def _totals(self) -> Iterator[Value]:
         """What the master's other formulas show, such as the totals of a table."""
-        solver = self._scheme.solver
+        solver = self._guide.solver
         solver.prepare(self._key)
-        return map(solver.work.value, self._scheme.unnamed_formulas)
+        return map(solver.work.value, self._guide.unnamed_formulas)
 
 
 def _sizes(values: Iterable[Value]) -> set[float]:

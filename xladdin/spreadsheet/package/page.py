@@ -15,7 +15,7 @@ from xladdin.spreadsheet.package.features import add_drop_down, choice_list, mer
 from xladdin.spreadsheet.package.markup import add, cell_ending, child, escaped
 from xladdin.spreadsheet.package.sheet import ORDER
 from xladdin.spreadsheet.safe_xml import parse_xml
-from xladdin.spreadsheet.stored_formulas import Stored, to_stored
+from xladdin.spreadsheet.stored_formulas import StoredFormula, to_stored
 
 _TITLE_HEIGHT, _DEFAULT_WIDTH = 30, 9
 _WIDE_PAGE = 110
@@ -163,7 +163,7 @@ def _after_address(
     formula = ""
     if isinstance(value, Formula):
         text = value.text.removeprefix("=")
-        stored = Stored(text, False) if value.is_stored else to_stored(text)
+        stored = StoredFormula(text, False) if value.is_stored else to_stored(text)
         array = f' t="array" ref="{address}"' if stored.array else ""
         value, formula = value.value, f"<f{array}>{escaped(stored.text)}</f>"
     right_to_left = isinstance(value, str) and is_right_to_left(value)

@@ -8,16 +8,16 @@ from xladdin.spreadsheet.package.markup import Element
 from xladdin.spreadsheet.package.workbook import Package
 
 
-class Table(NamedTuple):
+class ExcelTable(NamedTuple):
     name: str
     area: Area
     """With its headings and its totals."""
     root: Element
 
 
-def tables(package: Package) -> list[Table]:
+def tables(package: Package) -> list[ExcelTable]:
     return [
-        Table(root.get("displayName", ""), Area.parse(sheet, root.get("ref", "A1")), root)
+        ExcelTable(root.get("displayName", ""), Area.parse(sheet, root.get("ref", "A1")), root)
         for sheet, part in package.sheet_parts("worksheet").items()
         for root in map(package.parts.xml, package.parts.targets(part, "table"))
     ]
@@ -38,10 +38,10 @@ def spell_out_table_references(package: Package) -> bool:
     return changed
 
 
-def _spelled_out(token: str, cell: Cell, found: list[Table]) -> str:
+def _spelled_out(token: str, cell: Cell, found: list[ExcelTable]) -> str:
     for table in found:
         if token.casefold() == table.name.casefold():
             return f"{token}[]"
-        if token.startswith("[") and token.endswith("]") and table.area.holds(cell):
+        if token.startswith("[") and token.endswith("]") and table.area.contains(cell):
             return table.name + token
     return token
