@@ -70,7 +70,7 @@ def workbook_with_random_numbers(folder, summary):
     book.active.append(["Weight", "Dose"])
     for row in range(2, 14):
         book.active.append(["=RANDBETWEEN(50,90)", f"=A{row}*1.5"])
-    book.active.append(["Mean dose", summary])
+    book.active.append(["Mean dose", summary, "=_xlfn.FORMULATEXT(A2)"])
     book.save(folder / "solved.xlsx")
     return new_exercise(folder / "random.xlsx", folder / "solved.xlsx").path
 

@@ -19,8 +19,8 @@ from xladdin.spreadsheet.package.stamp import Stamp
 _PLACEHOLDER = "STUDENT-ID-PLACEHOLDER"
 _UNUSABLE = ("@", ";;;")
 """Number formats in which a formula is taken for text, or its result is not shown."""
-_MOST_RESULTS = 500
-"""With more formulas than this that read a student's data, their results are left for the spreadsheet to compute."""
+_MOST_RESULTS, _MOST_CELLS_READ = 500, 5000
+"""With more formulas that read a student's data, or more data for them, the spreadsheet is left to compute them."""
 
 
 class Handouts:
@@ -103,6 +103,8 @@ class _Form:
         self._results.save(without=changing)
         self._computed = self._worth_computing(changing)
         self._read = self._results.read_by(changing, self._areas) if self._computed else set()
+        if sum(area.size for area in self._read) > _MOST_CELLS_READ:
+            self._computed, self._read = [], set()
         labels = [text for text, count in texts.items() if count > 1]
         self._stamp = Stamp(package, cells + self._computed, labels, _PLACEHOLDER)
 

@@ -31,6 +31,8 @@ _CHANGE_SIZE = frozenset(
     ["FILTER", "UNIQUE", "SEQUENCE", "TAKE", "DROP", "TOCOL", "TOROW", "OFFSET", "MODE.MULT", "GROUPBY", "PIVOTBY"]
 )
 _SEE_FORMULAS = frozenset(["FORMULATEXT", "ISFORMULA"])
+_CAPTION = re.compile(r"=(?:_xlfn\.)?FORMULATEXT\([^()]*\)")
+"""It only shows another cell's formula, so no data changes it."""
 _PROBES = 60
 _PROBE_STYLES = [(0.5, 1.0, True), (0.4, 1.0, False), (0.15, 1.0, False), (0.3, 0.5, True), (0.1, 0.25, False)]
 """How far the fixed inputs move, the share of them that do, and whether keys do. The later ones break less."""
@@ -76,7 +78,9 @@ class WorkbookData:
         package = Package(self._exercise.master)
         for run in self._recipe.random_runs:
             write_copies(package.sheet(run.area.sheet), run.area, run.formula, run.array)
-        return load_workbook(package.to_bytes(), random_seed=1)
+        work, master = load_workbook(package.to_bytes(), random_seed=1), self._solver.work
+        work.pin({cell: master.value(cell) for cell in master.computed if _CAPTION.fullmatch(master.formula(cell))})
+        return work
 
     def _read(self, work: LiveWorkbook, name: str) -> Any:
         return _entry(work.values(self._solver.areas[name]))
@@ -109,17 +113,19 @@ class WorkbookData:
             yield self._usable(Random(f"{seed}/{student}"), seen) if self._varying else dict(self.original)
 
     def key(self, inputs: Values) -> Values:
-        if inputs is self._last_sample and self._draw_has_the_answers:
-            return inputs | {name: self.value(name) for name in self._solver.formulas}
-        return self._solver.solve(inputs)
+        solver = self._solver
+        if inputs is not self._last_sample or not self._draw_has_the_answers:
+            return solver.solve(inputs)
+        stuck = {name: solver.value(name) for name in solver.stuck}
+        return inputs | {name: self.value(name) for name in solver.formulas} | stuck
 
     @cached_property
     def _draw_has_the_answers(self) -> bool:
         """Whether the workbook with the random formulas computes what the master would from their numbers."""
         work = self._solver.work
-        formulas = [*map(work.formula, work.computed), *(formula for _, _, formula in work.facts.names)]
-        sees_formulas = any(functions_in(formula) & _SEE_FORMULAS for formula in formulas)
-        return bool(self._recipe.random_runs) and not (sees_formulas or self._solver.stuck)
+        formulas = {*map(work.formula, work.computed), *(formula for _, _, formula in work.facts.names)}
+        sees_formulas = (functions_in(text) & _SEE_FORMULAS for text in formulas if not _CAPTION.fullmatch(text))
+        return bool(self._recipe.random_runs) and not any(sees_formulas)
 
     def _identity(self, values: Values) -> tuple[Any, ...]:
         """The same rows in another order give the same answers."""
