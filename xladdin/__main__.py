@@ -1,9 +1,7 @@
 """`python -m xladdin`, for when the command is not on the PATH, and `pythonw -m xladdin app` from the Start menu."""
 
-import ctypes
 import io
 import sys
-import traceback
 
 from xladdin.cli import main
 
@@ -13,6 +11,8 @@ _LINES_SHOWN = 12
 
 def show_failure(text: str) -> None:
     if sys.platform == "win32":
+        import ctypes
+
         ctypes.windll.user32.MessageBoxW(None, text, "xladdin", _ERROR_ICON_IN_FRONT)
 
 
@@ -24,7 +24,7 @@ def main_without_console() -> None:
         main()
     except BaseException as stop:
         if not isinstance(stop, SystemExit):
-            traceback.print_exc()
+            sys.excepthook(type(stop), stop, stop.__traceback__)
         elif not stop.code:
             raise
         show_failure("\n".join(errors.getvalue().splitlines()[-_LINES_SHOWN:]))

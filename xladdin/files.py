@@ -12,6 +12,8 @@ from xladdin.errors import UserError, explain
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError)
 """What reading a damaged zip can raise."""
+MAX_UNPACKED_BYTES = 60_000_000
+"""The limit on a workbook that is opened to be calculated or edited."""
 _UNSAFE = re.compile(r"[^\w.@+-]|^[.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).", re.IGNORECASE)
 
 

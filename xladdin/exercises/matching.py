@@ -132,9 +132,10 @@ def usual_size(answer: Any, others: Iterable[Any]) -> float:
 
 def show_answer(question: Question, value: Any) -> str:
     """An answer for a person to read. A long range shows its first cells."""
-    cells = cells_of(value)
-    shown = [_show_cell(question, cell) for cell in cells[:3]]
-    return ", ".join(shown) + (", …" if len(cells) > len(shown) else "")
+    if not isinstance(value, tuple):
+        return _show_cell(question, value)
+    shown = [_show_cell(question, cell) for cell in value[:3]]
+    return ", ".join(shown) + (", …" if len(value) > len(shown) else "")
 
 
 def _show_cell(question: Question, value: Value) -> str:

@@ -60,5 +60,5 @@ def _zip(parcels: Sequence[Parcel]) -> bytes:
             info = zipfile.ZipInfo(parcel.entry)
             info.create_system, info.external_attr = 3, 0o100644 << 16
             method = zipfile.ZIP_STORED if parcel.entry.endswith(".xlsx") else zipfile.ZIP_DEFLATED
-            archive.writestr(info, parcel.content, method)
+            archive.writestr(info, parcel.content, method, compresslevel=3)
     return content.getvalue()

@@ -1,6 +1,7 @@
 """The results as tables: gradebook.xlsx, answers.csv and files.csv."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from xladdin.results.evidence import findings
 from xladdin.results.listing import Column, Listing, Row, listings_workbook
@@ -40,26 +41,24 @@ def _marks_row(result: Result) -> Row:
 
 
 def answers_csv(results: Sequence[Result], key_of: KeyOf) -> bytes:
-    rows = (
-        [
-            *(result.student.id, line.question.id, line.answer.verdict, _number(line.points), _number(line.max_points)),
-            *(
-                line.answer.formula,
-                line.answer.value,
-                expected_answer(line.question, line.answer, key_of(result.owner)),
-            ),
-            *(line.feedback, _decided(line), line.comment),
-        ]
-        for result in results
-        for line in result.lines
-    )
-    return csv_bytes([_ANSWER_COLUMNS.split(), *rows])
+    rows: list[Sequence[object]] = [_ANSWER_COLUMNS.split()]
+    for result in results:
+        key = key_of(result.owner)
+        for line in result.lines:
+            answer = line.answer
+            marks = answer.verdict, _number(line.points), _number(line.max_points)
+            work = answer.formula, answer.value, expected_answer(line.question, answer, key)
+            rows.append(
+                (result.student.id, line.question.id, *marks, *work, line.feedback, _decided(line), line.comment)
+            )
+    return csv_bytes(rows)
 
 
 def _decided(line: Line) -> str:
     return "void" if not line.max_points else "yes" if line.decided else ""
 
 
+@cache
 def _number(points: float | None) -> float | str:
     return "" if points is None else int(points) if points == int(points) else round(points, 6)
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean, median, quantiles
+from statistics import fmean, median, quantiles
 
 from xladdin.lms import Student
 from xladdin.phrases import natural_order
@@ -35,13 +35,13 @@ def _group(name: str, results: Sequence[Result], limit: int) -> Group:
         for line in wrong:
             prompts[line.feedback][line.question.prompt] = None
     mistakes = [(count, note, list(prompts[note])) for note, count in students.most_common(limit)]
-    return Group(name, len(results), mean(shares) if shares else None, mistakes)
+    return Group(name, len(results), fmean(shares) if shares else None, mistakes)
 
 
 def _difficulty(lines: Sequence[Line]) -> dict[str, object]:
     marked = [line.points / line.max_points for line in lines if line.points is not None and line.max_points]
     verdicts = Counter(line.answer.verdict for line in lines)
-    return {"question": lines[0].question, "verdicts": verdicts, "earned": mean(marked) if marked else None}
+    return {"question": lines[0].question, "verdicts": verdicts, "earned": fmean(marked) if marked else None}
 
 
 def _bins(shares: Sequence[float]) -> list[int]:

@@ -9,10 +9,10 @@ from typing import Any, Self
 
 import cellrune
 
+from xladdin.files import MAX_UNPACKED_BYTES
 from xladdin.spreadsheet.grid import Area, Cell, Error, Unavailable, Value, show
 from xladdin.spreadsheet.number_formats import BUILTIN_FORMATS
 
-MAX_UNPACKED_BYTES = 60_000_000
 MAX_CELLS = 500_000
 _READ_LIMITS: cellrune.ReadLimitOptions = {
     "max_entry_uncompressed_bytes": MAX_UNPACKED_BYTES,

@@ -165,13 +165,13 @@ def _position(address: str) -> tuple[int, int]:
 def show(value: Value) -> str:
     """A value as a person would write it."""
     match value:
-        case None | Unavailable():
-            return ""
-        case Error(code):
-            return code
         case bool():
             return str(value).upper()
+        case float() | int():
+            return f"{value:.0f}" if value == round(value) and abs(value) < 1e15 else f"{value:.6g}"
         case str():
             return value
+        case Error(code):
+            return code
         case _:
-            return f"{value:.0f}" if value == round(value) and abs(value) < 1e15 else f"{value:.6g}"
+            return ""

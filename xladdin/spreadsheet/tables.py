@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from statistics import multimode
 from typing import Literal, NamedTuple, overload
@@ -24,7 +24,6 @@ MAX_ROWS = 100_000
 HEADER_DEPTH = 50
 """How far down a header row may be."""
 
-_SAFE_STARTS = frozenset(["", *string.ascii_letters, *string.digits])
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _RULE = re.compile(r"```\w*|[-=_]{3,}")
 _UNIT = re.compile(r"|-|[(\[]\D+[)\]]")
@@ -182,10 +181,8 @@ def heading_key(text: str) -> str:
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """A CSV file that Excel opens with the right letters, and in which no text runs as a formula."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [_inert(cell) if isinstance(cell, str) and cell[:1] not in _SAFE_STARTS else cell for cell in row]
-        for row in rows
-    )
+    inert = lru_cache(maxsize=4096, typed=True)(_inert)  # A long table repeats its cells.
+    csv.writer(text).writerows(map(inert, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", "xmlcharrefreplace")
 
 
@@ -236,8 +233,9 @@ def _refuse_summary(table: Table, rows: Sequence[int]) -> None:
             raise UserError(f'{table.where(row)}: "{name}" is not a subject. Delete the rows under the last subject.')
 
 
-def _inert(text: str) -> str:
-    runs = text.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(text)
+def _inert(cell: object) -> str:
+    text = "" if cell is None else str(cell)
+    runs = isinstance(cell, str) and text.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(text)
     return f"'{text}" if runs else text
 
 

@@ -8,8 +8,8 @@ from lxml import etree
 
 from xladdin.calculation.live_workbook import FileFacts
 from xladdin.calculation.loading import MAX_FORMULAS, open_book, read_xml
-from xladdin.files import ZIP_ERRORS
-from xladdin.spreadsheet.engine import MAX_CELLS, MAX_UNPACKED_BYTES, Book, EngineError, TooLargeError
+from xladdin.files import MAX_UNPACKED_BYTES, ZIP_ERRORS
+from xladdin.spreadsheet.engine import MAX_CELLS, Book, EngineError, TooLargeError
 from xladdin.spreadsheet.grid import Value
 
 TOO_LARGE = (

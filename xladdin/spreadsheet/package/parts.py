@@ -10,8 +10,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from xladdin.files import ZIP_ERRORS
-from xladdin.spreadsheet.engine import MAX_UNPACKED_BYTES
+from xladdin.files import MAX_UNPACKED_BYTES, ZIP_ERRORS
 from xladdin.spreadsheet.package.markup import Element, add, remove
 from xladdin.spreadsheet.safe_xml import parse_xml
 
