@@ -110,7 +110,7 @@ def test_an_upgrade_marks_the_stored_files_again(lab, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "renewed"),
     [
-        ((NPV, f"{NPV}\npoints = 3"), ["answer-key.xlsx", "practice.xlsx"]),
+        ((NPV, f"{NPV}\npoints = 3"), ["practice.xlsx"]),
         (('feedback = "', 'share = 0.25, feedback = "'), []),
         (('feedback = "', 'feedback = "Look again. '), ["practice.xlsx"]),
         (('title = "', 'title = "Week 2: '), ["answer-key.xlsx", "practice.xlsx"]),

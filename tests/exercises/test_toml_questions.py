@@ -1,14 +1,19 @@
 """The kinds of question that a template can ask, and the page that asks them."""
 
+import io
 from statistics import mean, stdev
 
+import openpyxl
 import pytest
+from msgspec.structs import replace
 from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.exercises.toml_helpers import PEOPLE, compiled, keys, master, question, step, texts
+from xladdin.exercises.handouts.handout import empty_handout
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import load_exercise, shipped_exercises
-from xladdin.exercises.toml.drawing import TemplateData
+from xladdin.exercises.toml.compiling import compile_template
+from xladdin.exercises.toml.drawing import TemplateData, template_of
 from xladdin.spreadsheet.direction import is_right_to_left
 from xladdin.spreadsheet.grid import Cell
 
@@ -96,7 +101,8 @@ def test_the_page_shows_the_marks_and_the_precision(tmp_path):
     text += question("b", "=AVERAGE(height)", "tolerance = 0.00005\nrelative_tolerance = 0.01")
     text += question("c", '=COUNTIF(smoker, "Yes")', "kind = 'count'\npoints = 0.5")
     exercise = compiled(tmp_path, PEOPLE + text)
-    assert [master(exercise)["Exercise"][f"C{row}"].value for row in (12, 13, 14)] == [
+    handout = openpyxl.load_workbook(io.BytesIO(empty_handout(exercise, "token")[0].to_bytes()))
+    assert [handout["Exercise"][f"C{row}"].value for row in (12, 13, 14)] == [
         "2 marks; 2 decimals or more",
         "1 mark; within 0.00005 or 1%",
         "0.5 marks; a whole number",
@@ -143,3 +149,17 @@ def test_an_arabic_prompt_is_set_right_to_left(tmp_path):
     sheet = master(compiled(tmp_path, PEOPLE + text))["Exercise"]
     assert (sheet["A12"].alignment.readingOrder, sheet["A12"].alignment.horizontal) == (2, "right")
     assert sheet["A11"].alignment.readingOrder == 0
+
+
+@pytest.mark.parametrize("name", shipped_exercises())
+def test_correcting_marks_and_feedback_keeps_the_master_that_compiling_afresh_gives(name):
+    issued = load_exercise(name)
+    template = template_of(issued)
+    questions = tuple(
+        replace(one, points=place + 2.5, mistakes=tuple(replace(m, feedback="No.", share=0.1) for m in one.mistakes))
+        for place, one in enumerate(template.questions)
+    )
+    for changed in (replace(template, questions=questions), replace(template, questions=questions, title="Week 2")):
+        corrected = compile_template(changed, name, corrects=issued)
+        assert corrected == compile_template(changed, name)
+        assert (corrected.master is issued.master) == (changed.title == template.title)

@@ -133,7 +133,7 @@ def refuse_other_choices(folder: Path, template: str, seed: str | None, example:
 
 def _is_same(given: Exercise, stored: Exercise) -> bool:
     """Saving a workbook again changes its bytes, so those are compared by what they compute."""
-    if replace(given, name=stored.name, master=stored.master, blank=stored.blank) != stored:
+    if replace(given, name=stored.name, master=stored.master, blank=stored.blank, hints=stored.hints) != stored:
         return False
     return given.master == stored.master or solver_for(given).fingerprints() == solver_for(stored).fingerprints()
 

@@ -43,7 +43,7 @@ def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: b
     """A dry run changes no mark and no result, but keeps its verdicts, so that the real run is quick."""
     before = state()
     folder, settings, old = before.facts.folder, before.facts.settings, before.exercise
-    given = load_exercise(template, example=settings.example) if isinstance(template, str) else template
+    given = load_exercise(template, example=settings.example, corrects=old) if isinstance(template, str) else template
     new, called = replace(given, name=old.name), template if isinstance(template, str) else "The correction"
     if problems := list(_obstacles(old, new)):
         raise UserError(
@@ -131,24 +131,23 @@ def _marks(question: Question) -> tuple[float, ...]:
     return question.points, question.typed_share, *(mistake.share for mistake in question.mistakes)
 
 
-def _shown(exercise: Exercise, *, feedback: bool) -> Exercise:
-    """Without the part marks, which no workbook shows. A practice workbook shows the `feedback`; the key does not."""
-    questions = []
-    for question in exercise.questions:
-        mistakes = (replace(one, share=0, feedback=one.feedback if feedback else "") for one in question.mistakes)
-        questions.append(replace(question, typed_share=0, mistakes=tuple(mistakes)))
-    return replace(exercise, questions=tuple(questions), recipe=b"", notes=())
+def _in_the_key(exercise: Exercise) -> Exercise:
+    """Without the marks and the feedback, which the answer key does not show."""
+    questions = tuple(replace(question, points=1, typed_share=0, mistakes=()) for question in exercise.questions)
+    return replace(exercise, questions=questions, hints=(), recipe=b"", notes=())
 
 
 def _renew_teachers_files(folder: Path, old: Exercise, state: ClassState) -> list[str]:
-    practice = (folder / PRACTICE).exists()
-    if _shown(old, feedback=practice) == _shown(state.exercise, feedback=practice):
+    new, practice = state.exercise, (folder / PRACTICE).exists()
+    key_changes = _in_the_key(old) != _in_the_key(new)
+    if not (practice or key_changes):
         return []
     from xladdin.assignments.issuing import teachers_files
 
     students, notes = state.facts.roster.students, []
     whole = {student.id: state.facts.keys.whole(student.id) for student in students}
-    for name, content in teachers_files(state.exercise, state.facts.settings, students, whole, practice).items():
+    files = teachers_files(new, state.facts.settings, students if key_changes else [], whole, practice)
+    for name, content in files.items():
         try:
             if write_if_changed(folder / name, content) and name == PRACTICE:
                 notes.append(f"{PRACTICE} is corrected too. Share it again.")

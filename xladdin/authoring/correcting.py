@@ -55,7 +55,7 @@ def corrected(exercise: Exercise, question_id: str, correction: Correction) -> E
         raise UserError(f"{explained(error, document)}.") from None
     if fault := next(faults(changed), None):
         raise UserError(f"{fault}.")
-    return compile_template(changed, exercise.name, example=bool(exercise.example_sheet))
+    return compile_template(changed, exercise.name, example=bool(exercise.example_sheet), corrects=exercise)
 
 
 def _changed(

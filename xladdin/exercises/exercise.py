@@ -98,6 +98,14 @@ class Question(Stored, frozen=True, kw_only=True):
     """The usual size of its values, which the grader fills in: a z-score near 0 is not a small answer."""
 
 
+class Hint(Stored, frozen=True, kw_only=True):
+    """A text that the handout has in an empty cell of the master, and the height that its row needs."""
+
+    cell: Cell
+    text: str
+    height: float
+
+
 class Exercise(Stored, frozen=True, kw_only=True):
     name: str
     """The stem of its file's name."""
@@ -111,6 +119,8 @@ class Exercise(Stored, frozen=True, kw_only=True):
     steps: tuple[Step, ...] = ()
     questions: tuple[Question, ...]
 
+    hints: tuple[Hint, ...] = ()
+    """They state the marks, so that correcting those leaves the master and the answer key as they are."""
     private_sheets: tuple[str, ...] = ()
     """Sheets that stay out of the handout."""
     private_areas: tuple[Area, ...] = ()

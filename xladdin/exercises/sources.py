@@ -25,8 +25,11 @@ def exercise_path(name: str) -> Path:
     return path
 
 
-def load_exercise(name: str, *, example: bool = True) -> Exercise:
-    """Compile a shipped exercise or a file. Without `example`, its handout has no worked example."""
+def load_exercise(name: str, *, example: bool = True, corrects: Exercise | None = None) -> Exercise:
+    """Compile a shipped exercise or a file. Without `example`, its handout has no worked example.
+
+    Giving the exercise that it `corrects` can save time.
+    """
     path = exercise_path(name)
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         from xladdin.exercises.workbook.compiling import compile_workbook
@@ -34,7 +37,7 @@ def load_exercise(name: str, *, example: bool = True) -> Exercise:
         return compile_workbook(path)
     from xladdin.exercises.toml.compiling import compile_file
 
-    return compile_file(path, example=example)
+    return compile_file(path, example=example, corrects=corrects)
 
 
 def data_source(exercise: Exercise) -> DataSource:

@@ -12,7 +12,14 @@ from xladdin.exercises.matching import cells_of
 from xladdin.lms.model import Student
 from xladdin.spreadsheet.grid import Cell, Value
 from xladdin.spreadsheet.package import Package
-from xladdin.spreadsheet.package.features import add_drop_down, choice_list, is_protected, is_validated, reveal
+from xladdin.spreadsheet.package.features import (
+    add_drop_down,
+    choice_list,
+    heighten_row,
+    is_protected,
+    is_validated,
+    reveal,
+)
 from xladdin.spreadsheet.package.properties import set_property
 from xladdin.spreadsheet.package.stamp import Stamp
 
@@ -48,6 +55,9 @@ def empty_handout(exercise: Exercise, token: str) -> tuple[Package, Cell]:
     package = without_answers(exercise)
     for question in exercise.questions:
         _prepare_answer(package, question)
+    for hint in exercise.hints:
+        package.write(hint.cell, hint.text)
+        heighten_row(package.sheet(hint.cell.sheet), hint.cell.row, hint.height)
     id_cell = exercise.id_cell
     if id_cell is None:
         page, id_cell = cover_page(exercise, package.free_sheet_name(COVER_SHEET))

@@ -11,21 +11,26 @@ from msgspec.structs import replace
 from xladdin.exercises.exercise import Exercise, Input, Kind, Labels, Mistake, Question, Step, Values
 from xladdin.exercises.toml import layout as page
 from xladdin.exercises.toml import schema
+from xladdin.exercises.toml.drawing import template_of
 from xladdin.exercises.toml.loading import load_template
-from xladdin.exercises.toml.master import MasterBuilder
 from xladdin.exercises.toml.model import Model
 from xladdin.exercises.toml.sampling import Sampler, draw_given
 from xladdin.exercises.toml.schema import Template
-from xladdin.exercises.toml.wording import without_example
+from xladdin.exercises.toml.wording import hints, without_example
 from xladdin.spreadsheet.grid import Area, Cell
 
 
-def compile_file(path: Path, *, example: bool = True) -> Exercise:
-    return compile_template(load_template(path), path.stem, example=example)
+def compile_file(path: Path, *, example: bool = True, corrects: Exercise | None = None) -> Exercise:
+    return compile_template(load_template(path), path.stem, example=example, corrects=corrects)
 
 
-def compile_template(template: Template, name: str, *, example: bool = True) -> Exercise:
-    """The same template gives the same bytes. Without `example`, nothing mentions one, and no cell moves."""
+def compile_template(
+    template: Template, name: str, *, example: bool = True, corrects: Exercise | None = None
+) -> Exercise:
+    """The same template gives the same bytes. Without `example`, nothing mentions one, and no cell moves.
+
+    If it `corrects` only the marks or the feedback of an exercise, it keeps that one's master.
+    """
     model = Model(template if example else without_example(template))
     layout, workings, sample = page.exercise_layout(model), _Workings(template), _sample(model)
     steps = tuple(_steps(model, workings))
@@ -39,13 +44,31 @@ def compile_template(template: Template, name: str, *, example: bool = True) -> 
         inputs=tuple(_inputs(template, layout)),
         steps=steps,
         questions=questions,
+        hints=tuple(hints(layout, {question.id: question for question in questions})),
         private_sheets=(page.WORKINGS_SHEET,) if has_workings else (),
         example_sheet=page.EXAMPLE_SHEET if model.template.example else "",
         id_cell=page.ID_CELL,
         source="toml",
         recipe=msgspec.json.encode(template),
     )
+    if corrects and corrects.hints and _differs_only_in_marks(template, template_of(corrects)):
+        return replace(exercise, master=corrects.master)
+    from xladdin.exercises.toml.master import MasterBuilder  # It needs openpyxl, which is slow to import.
+
     return replace(exercise, master=MasterBuilder(model, exercise, sample).build())
+
+
+def _differs_only_in_marks(template: Template, earlier: Template) -> bool:
+    return template != earlier and _without_marks(template) == _without_marks(earlier)
+
+
+def _without_marks(template: Template) -> bytes:
+    """Also without the feedback. As JSON, in which the order of a table's entries counts."""
+    questions = []
+    for question in template.questions:
+        mistakes = tuple(replace(mistake, share=0, feedback="") for mistake in question.mistakes)
+        questions.append(replace(question, points=1, typed_share=None, mistakes=mistakes))
+    return msgspec.json.encode(replace(template, typed_share=0, questions=tuple(questions)))
 
 
 class _Workings:

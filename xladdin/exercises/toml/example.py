@@ -6,9 +6,9 @@ from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xladdin.exercises.toml.cell_formulas import cell_formula
-from xladdin.exercises.toml.layout import EXAMPLE_SHEET, Block, Item, Layout
+from xladdin.exercises.toml.layout import EXAMPLE_SHEET, WIDTHS, Block, Item, Layout
 from xladdin.exercises.toml.model import Model
-from xladdin.exercises.toml.pages import WIDTHS, draw_frame, draw_heading, new_page, write_formula
+from xladdin.exercises.toml.pages import draw_frame, draw_heading, new_page, write_formula
 from xladdin.exercises.toml.schema import Given, Question
 from xladdin.spreadsheet.formulas import names_in
 from xladdin.spreadsheet.grid import Area, letters

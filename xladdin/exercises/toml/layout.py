@@ -19,6 +19,7 @@ COMMON_INSTRUCTIONS = (
     "You may add helper cells and sheets. Leave your id and your data as they are, and hand in this file as .xlsx.",
 )
 CHART_ROWS = 17
+WIDTHS = (58, 17, 17, 17, 17)
 
 Item = Given | Step | Question
 
@@ -35,6 +36,11 @@ class Block:
     def row_under_table(self) -> int:
         assert self.table
         return self.row + len(self.table.rows) + self.table.totals + 1
+
+
+def answer_span(kind: str) -> int:
+    """How many columns the cell of an answer takes. Its hint has the rest of the row."""
+    return len(WIDTHS) - 2 if kind == "written" else 1
 
 
 def label_of(item: Item) -> str:

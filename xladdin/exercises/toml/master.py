@@ -7,14 +7,13 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xladdin.exercises.exercise import Exercise, Question, Values
 from xladdin.exercises.names import ID_LABEL, TOKEN_LABEL
-from xladdin.exercises.precision import marks_and_precision
 from xladdin.exercises.toml import layout as page
 from xladdin.exercises.toml.example import add_example
 from xladdin.exercises.toml.formats import number_formats
+from xladdin.exercises.toml.layout import WIDTHS
 from xladdin.exercises.toml.model import Model
-from xladdin.exercises.toml.pages import WIDTHS, draw_chart, draw_frame, draw_heading, new_page, write_formula
+from xladdin.exercises.toml.pages import draw_chart, draw_frame, draw_heading, new_page, write_formula
 from xladdin.exercises.toml.schema import Given
-from xladdin.exercises.toml.wording import table_note
 from xladdin.spreadsheet.grid import Area, Cell, letters
 from xladdin.spreadsheet.styles import Heading, add_drop_down, add_listing, new_sheet, new_workbook, put, to_bytes
 
@@ -86,16 +85,14 @@ class MasterBuilder:
             else:
                 self._draw_answer(sheet, cell, self._questions[item.id], with_note=not block.table)
         if block.table and block.items[0].id in self._questions:
-            put(sheet, block.row_under_table, 1, table_note(block.table, self._questions), "hint", span=len(WIDTHS))
-            note = sheet.row_dimensions[block.row_under_table]
-            note.height = max(note.height or 0, _NOTE_HEIGHT)
+            put(sheet, block.row_under_table, 1, None, "hint", span=len(WIDTHS))
+            sheet.row_dimensions[block.row_under_table].height = _NOTE_HEIGHT
         if block.table and block.table.chart:
             draw_chart(sheet, block, block.table, block.table.chart)
 
     def _draw_answer(self, sheet: Worksheet, cell: Cell, question: Question, *, with_note: bool) -> None:
-        span = 1
+        span = page.answer_span(question.kind)
         if question.kind == "written":
-            span = len(WIDTHS) - 2
             put(sheet, cell.row, cell.column, self._model.questions[question.id].answer, "writing", span=span)
             sheet.row_dimensions[cell.row].height = _WRITING_HEIGHT
         elif question.area != cell.area:
@@ -106,7 +103,7 @@ class MasterBuilder:
             add_drop_down(sheet, cell.address, '"{}"'.format(",".join(question.choices)))
         if with_note:
             rest = len(WIDTHS) - 1 - span
-            put(sheet, cell.row, cell.column + span, marks_and_precision(question), "hint", span=rest)
+            put(sheet, cell.row, cell.column + span, None, "hint", span=rest)
 
     def _add_data(self) -> None:
         template = self._template

@@ -10,14 +10,12 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xladdin.exercises.toml.cell_formulas import cell_formula
-from xladdin.exercises.toml.layout import GIVEN_HEADER, Block, Layout, label_of
+from xladdin.exercises.toml.layout import GIVEN_HEADER, WIDTHS, Block, Layout, label_of
 from xladdin.exercises.toml.schema import Chart, Given, Step, Table
 from xladdin.spreadsheet.grid import Area
 from xladdin.spreadsheet.looks import NAVY
 from xladdin.spreadsheet.stored_formulas import to_stored
 from xladdin.spreadsheet.styles import new_sheet, put
-
-WIDTHS = (58, 17, 17, 17, 17)
 
 
 def new_page(workbook: Workbook, name: str, title: str, note: str) -> Worksheet:

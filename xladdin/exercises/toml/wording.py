@@ -1,19 +1,37 @@
-"""The note under a table of answers, and what a handout leaves unsaid when it has no example."""
+"""The hints beside the answers, and what a handout leaves unsaid when it has no example."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from xladdin.exercises.exercise import Question
+from xladdin.exercises.exercise import Hint, Question
 from xladdin.exercises.precision import marks_and_precision
+from xladdin.exercises.toml.layout import EXERCISE_SHEET, WIDTHS, Layout, answer_span
 from xladdin.exercises.toml.schema import Table, Template
+from xladdin.spreadsheet.grid import Cell
+from xladdin.spreadsheet.looks import height_for
 
 _MENTIONS_EXAMPLE = re.compile(r"\b(?:example\W? (?:sheet|tab)|sheet \W?example|(?:worked|the) example)\b", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+")
 
 
-def table_note(table: Table, questions: Mapping[str, Question]) -> str:
+def hints(layout: Layout, questions: Mapping[str, Question]) -> Iterator[Hint]:
+    """The marks and the precision: beside each single answer, and under each table of answers."""
+    for block in (block for block in layout.blocks if block.items[0].id in questions):
+        if block.table:
+            yield _hint(Cell(EXERCISE_SHEET, block.row_under_table, 1), _table_note(block.table, questions))
+            continue
+        for question in (questions[item.id] for item in block.items):
+            cell = layout.cells[question.id].moved(right=answer_span(question.kind))
+            yield _hint(cell, marks_and_precision(question))
+
+
+def _hint(cell: Cell, text: str) -> Hint:
+    return Hint(cell=cell, text=text, height=height_for(text, sum(WIDTHS[cell.column - 1 :])))
+
+
+def _table_note(table: Table, questions: Mapping[str, Question]) -> str:
     """One note for all of a table's cells, or else one for each column, or for each cell."""
     rows = [[marks_and_precision(questions[name]) for name in row] for row in table.cells]
     if len({note for row in rows for note in row}) == 1:
