@@ -32,8 +32,11 @@ def test_it_listens_on_loopback_opens_once_and_quits_from_the_page(tmp_path):
         assert listening == [("127.0.0.1", urlsplit(address).port)]
         with launched(tmp_path / "مقرر 1") as (second, again):
             assert (again, second.wait(20)) == (address, 0)
+        upload = tmp_path / "مقرر 1" / ".xladdin-app" / "uploads" / "one" / "patients.csv"
+        upload.parent.mkdir(parents=True)
+        upload.write_text("test,truth\n")
         assert "xladdin has closed" in browser_at(address)("/quit", b"")
-        assert process.wait(20) == 0
+        assert process.wait(20) == 0 and not upload.exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The documents are found in another way.")

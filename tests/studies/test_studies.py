@@ -112,7 +112,7 @@ def test_a_title_that_is_also_a_rating_is_not_counted():
         ("ROC_REPORT", ROC | {"truth": None}, "needs truth"),
         ("ROC_REPORT", ROC | {"scores": ["Hb 1", "Hb 2"]}, "takes one scores"),
         ("ROC_REPORT", ROC | {"weights": "linear"}, 'takes no "weights"'),
-        ("DIAGNOSTIC_REPORT", CUT | {"test_positive": None}, "test-positive"),
+        ("DIAGNOSTIC_REPORT", CUT | {"test_positive": None}, '"Ferritin", in the setting "test positive"'),
         ("DIAGNOSTIC_REPORT", CUT | {"test_positive": "<30,5"}, "comma"),
     ],
 )

@@ -94,4 +94,5 @@ def _serve(course: Course, port: int, ready: Callable[[str], None]) -> None:
         while not memory.quitting.wait(0.5):  # On Windows, Ctrl+C does not end a wait that has no limit.
             pass
     memory.jobs.stop_all()
+    clear_uploads(course)  # They may be patients' data.
     time.sleep(0.3)  # For the last page to reach the browser.

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from statistics import multimode
 from typing import Literal, NamedTuple, overload
@@ -26,11 +27,18 @@ HEADER_DEPTH = 50
 
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _RULE = re.compile(r"```\w*|[-=_]{3,}")
-_UNIT = re.compile(r"|-|[(\[]\D+[)\]]")
+_UNIT = re.compile(r"|-|[(\[]\D+[)\]]|%|(?!n/a$)[^\d\s/]+/[^\d\s/]+|mmHg|kg|cm|years", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|المجموع|الإجمالي|العدد)(?: students)?(?: ?[:=].*| \d+)?", re.IGNORECASE)
 
-_SUMMARY = re.compile(r"(?:mean|median|average|sum|total|المتوسط|الوسيط)(?: ?[:(±].*)?", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:mean|median|average|sum|total|المتوسط|الوسيط)(?: value| ?[:(±].*)?", re.IGNORECASE)
+_ID, _DIGIT = re.compile(r"[^.,]*\d[^.,]*"), re.compile(r"\d")
 _FOOT = 10
+
+
+class SeveralSheetsError(UserError):
+    def __init__(self, sheets: Sequence[str], file: str) -> None:
+        self.cause = f"Several sheets of {file} have these columns: {quoted(sheets)}."
+        super().__init__(f"{self.cause} Hide or delete all but one.")
 
 
 class Limits(NamedTuple):
@@ -207,7 +215,7 @@ def _find_header(name: str, tables: Sequence[Table], wanted: Sequence[str]) -> t
         listed = f" Its columns are {quoted(titles, 30)}." if titles else ""
         raise UserError(f"{name} has no column headed {quoted(fewest_absent)}. Add it, or correct the heading.{listed}")
     if len(whole) > 1:
-        raise UserError(f"{whole[0][0].name} and {whole[1][0].name} both hold these columns. Hide or delete one.")
+        raise SeveralSheetsError([table.sheet for table, _ in whole], name)
     return whole[0]
 
 
@@ -219,18 +227,31 @@ def _holds_data(cells: Sequence[str], headings: list[str]) -> bool:
 
 
 def _gives_units(table: Table, row: int, below: int) -> bool:
-    """Whether a row holds only dashes and bracketed units, above numbers. Among labels, a dash is a negative result."""
+    """Whether a row holds only dashes and units, above numbers. Among labels, a dash is a negative result."""
     cells = _trimmed(table.rows[row])
     above_numbers = (cell and number_readings(table.cell(below, column)) for column, cell in enumerate(cells))
     return all(map(_UNIT.fullmatch, cells)) and any(above_numbers)
 
 
 def _refuse_summary(table: Table, rows: Sequence[int]) -> None:
-    """Refuse rows at the foot that a first column, which is not itself read, calls the mean or the median."""
-    for place, row in enumerate(rows[-_FOOT:]):
-        name = table.cell(row, 0)
-        if place and _SUMMARY.fullmatch(name) and sum(table.cell(each, 0) == name for each in rows) == 1:
+    """Refuse rows at the foot that a first column, which is not itself read, does not show to be subjects."""
+    foot = {row: table.cell(row, 0) for row in rows[1:][-_FOOT:]}
+    for row, name in foot.items():
+        if _SUMMARY.fullmatch(name) and sum(table.cell(each, 0) == name for each in rows) == 1:
             raise UserError(f'{table.where(row)}: "{name}" is not a subject. Delete the rows under the last subject.')
+    without_id = list(takewhile(lambda row: not _DIGIT.search(foot[row]), reversed(foot)))
+    if without_id and _are_ids([table.cell(row, 0) for row in rows[: -len(without_id)]]):
+        row = without_id[-1]
+        cause = f'"{foot[row]}" is not like the ids above it' if foot[row] else "it has no id in the first column"
+        raise UserError(
+            f"{table.where(row)}: {cause}. If it is a mean or another summary, delete the rows under the last subject."
+            " If it is a subject, give it an id."
+        )
+
+
+def _are_ids(texts: Sequence[str]) -> bool:
+    """Such as 17 or P017: each has a digit, and no two are the same. A measurement may repeat, or have decimals."""
+    return len(texts) >= _FOOT and len(set(texts)) == len(texts) and all(map(_ID.fullmatch, texts))
 
 
 def _inert(cell: object) -> str:

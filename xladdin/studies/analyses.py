@@ -18,9 +18,19 @@ _TAKES: dict[Kind, Takes] = {
     Kind.CHOICE: "choice",
     Kind.NUMBER: "number",
 }
+QUESTIONS = {
+    "DIAGNOSTIC_REPORT": "How good is a test?",
+    "COMPARE_TESTS": "Which of two tests is better?",
+    "ROC_REPORT": "How good is a score?",
+    "ROC_COMPARE": "Which of two scores is better?",
+    "KAPPA_REPORT": "Do two raters agree?",
+    "AGREEMENT_REPORT": "Do many raters agree?",
+    "ICC_REPORT": "Are measurements reliable?",
+    "BLAND_ALTMAN": "Do two methods agree?",
+}
 _HELP = {
     "ratings": "The raters' columns, two or more.",
-    "categories": "The whole scale, from lowest to highest. Needed to rank ratings that are text.",
+    "categories": "The whole scale, from lowest to highest, with commas between. Needed to rank ratings that are text.",
     MISSING: "What stands for a missing value in any of the columns, such as NA or 999.",
 }
 
@@ -48,6 +58,11 @@ class Analysis:
     parameters: tuple[Parameter, ...]
 
     @property
+    def question(self) -> str:
+        """What a report tells, for someone who does not know it by name."""
+        return QUESTIONS.get(self.name, "")
+
+    @property
     def needs_data(self) -> bool:
         """False for a function of numbers alone, such as SAMPLE_SIZE."""
         return any(parameter.takes in ("column", "columns") for parameter in self.parameters)
@@ -71,7 +86,7 @@ def _parameters(argument: Argument) -> Iterator[Parameter]:
     # The rest of a range's help is about other ways to select cells.
     yield Parameter(name, re.split(r", in one column|\. ", argument.help)[0].rstrip(".") + ".", takes, required=True)
     if argument.kind is Kind.RESULTS:
-        positive = f'What is positive in the {name} column: labels, or a cut-off such as ">=5".'
+        positive = f'What is positive in the {name} column: labels with commas between, or a cut-off such as ">=5".'
         negative = f"What is negative in the {name} column. Other numbers are then indeterminate."
         yield Parameter(f"{name}_positive", positive, "labels", classifies=name)
         yield Parameter(f"{name}_negative", negative, "labels", classifies=name)

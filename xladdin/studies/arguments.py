@@ -1,9 +1,11 @@
 """From what was typed or picked to the arguments of a cell function."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias, cast
 
 from xladdin.errors import UserError
+from xladdin.phrases import counted
 from xladdin.spreadsheet.columns import Datum
 from xladdin.spreadsheet.numbers import number_readings
 from xladdin.spreadsheet.tables import Columns, heading_key, quoted
@@ -16,6 +18,9 @@ from xladdin.udfs.reports.content import Rows
 
 Given: TypeAlias = Mapping[str, str | Sequence[str] | None]
 Settings: TypeAlias = dict[str, list[str]]
+_SIGNS = ("<", ">", "≤", "≥", "=")
+_SEPARATOR = re.compile("[,;]")
+_IN_QUOTES = re.compile(r'\s*["“„]([^"“”]*)["”“]\s*')
 
 
 def read_settings(analysis: Analysis, given: Given, data: DataFile | None) -> Settings:
@@ -45,7 +50,7 @@ def column_titles(analysis: Analysis, settings: Settings) -> list[str]:
 def cell_arguments(analysis: Analysis, settings: Settings, columns: Columns | None) -> dict[str, object]:
     """The function's own arguments, with the missing values blank and the cut-offs applied."""
     values = columns.values if columns else {}
-    has_commas = any("," in text for texts in settings.values() for text in texts)
+    has_commas = any(_SEPARATOR.search(text) for texts in settings.values() for text in texts)
     with_commas = _labels_with_commas(values.values() if has_commas else ())
     lists = {name: _labels(texts, with_commas) for name, texts in settings.items()}
     _refuse_decimal_commas(analysis, settings, values)
@@ -56,7 +61,7 @@ def cell_arguments(analysis: Analysis, settings: Settings, columns: Columns | No
         if name not in own or name not in settings:
             continue
         if columns and parameter.takes in ("column", "columns"):
-            cells = tuple(_blanked(values[title], lists.get(MISSING)) for title in settings[name])
+            cells = tuple(_blanked(columns, title, lists.get(MISSING, [])) for title in settings[name])
             titled = Titled(tuple(columns.titles[title] for title in settings[name]), cells)
             arguments[name] = _classified(titled, lists.get(f"{name}_positive"), lists.get(f"{name}_negative"))
         else:
@@ -66,7 +71,26 @@ def cell_arguments(analysis: Analysis, settings: Settings, columns: Columns | No
 
 def subgroup_values(settings: Settings, columns: Columns, by: str) -> Sequence[Datum]:
     """The column of subgroups, with the missing values blank."""
-    return _blanked(columns.values[by], _labels(settings.get(MISSING, ()), ()))
+    return _blanked(columns, by, _labels(settings.get(MISSING, ()), ()))
+
+
+def limits_left_out(settings: Settings, columns: Columns) -> list[str]:
+    """A caution for each column in which results such as "<0.01" are listed as missing."""
+    return [
+        f"{columns.titles[title]} has {counted(len(found), 'result')} beyond a limit, such as {found[0]}."
+        " Leaving them out as missing biases the result. Replace them with numbers instead."
+        for title, found in _limits_among(columns, _labels(settings.get(MISSING, ()), ())).items()
+        if found
+    ]
+
+
+def _limits_among(columns: Columns, labels: Iterable[str]) -> dict[str, list[str]]:
+    """For each column, its results such as "<0.01" that are among the labels."""
+    limits = {comparable(label) for label in labels if label.lstrip().startswith(_SIGNS)}
+    return {
+        title: [cell for cell in cells if isinstance(cell, str) and comparable(cell) in limits]
+        for title, cells in (columns.values.items() if limits else ())
+    }
 
 
 def of_rows(arguments: Mapping[str, object], rows: Sequence[int]) -> dict[str, object]:
@@ -101,30 +125,37 @@ def _refuse_decimal_commas(analysis: Analysis, settings: Settings, values: Mappi
 
 
 def _split(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
+    return [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
 
 
 def _labels_with_commas(columns: Iterable[Sequence[Datum]]) -> set[str]:
-    return {comparable(cell) for column in columns for cell in set(column) if isinstance(cell, str) and "," in cell}
+    texts = (cell for column in columns for cell in set(column) if isinstance(cell, str))
+    return {comparable(text) for text in texts if _SEPARATOR.search(text)}
 
 
 def _labels(texts: Iterable[str], with_commas: Collection[str]) -> list[str]:
-    """Commas separate labels, except within a label of the data, or a comparison, where one may be a decimal mark."""
+    """A label of the data is not split, and nor is a comparison, in which a comma may be a decimal mark."""
+    texts = [found[1] if (found := _IN_QUOTES.fullmatch(text)) else text for text in texts]
     whole = [(text, comparable(text) in with_commas or _may_have_decimal_comma(text)) for text in texts]
     return [label for text, is_whole in whole for label in ([text] if is_whole else _split(text))]
 
 
 def _may_have_decimal_comma(text: str) -> bool:
     before, _, after = text.partition(",")
-    return before.lstrip().startswith(("<", ">", "≤", "≥", "=")) and after[:1].isdigit()
+    return before.lstrip().startswith(_SIGNS) and after[:1].isdigit()
 
 
-def _blanked(column: Sequence[Datum], labels: list[str] | None) -> Sequence[Datum]:
+def _blanked(columns: Columns, title: str, labels: list[str]) -> Sequence[Datum]:
+    """A label such as "<0.01" is a comparison, unless the data has it as a result."""
+    column = columns.values[title]
     if not labels:
         return column
     # An error value such as #N/A can be listed here, although no cell function would take it as a label.
     texts = set(map(comparable, labels))
-    missing = Choice.read([label for label in labels if label.upper() not in ERRORS], MISSING)
+    limits = {comparable(limit) for found in _limits_among(columns, labels).values() for limit in found}
+    missing = Choice.read(
+        [one for one in labels if one.upper() not in ERRORS and comparable(one) not in limits], MISSING
+    )
     blank = {
         cell
         for cell in set(column)

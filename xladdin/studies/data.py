@@ -6,7 +6,16 @@ from typing import Self
 
 from xladdin.errors import UserError
 from xladdin.spreadsheet.columns import Datum
-from xladdin.spreadsheet.tables import DATA_LIMITS, Columns, find_columns, heading_key, parse_tables, quoted, read_file
+from xladdin.spreadsheet.tables import (
+    DATA_LIMITS,
+    Columns,
+    SeveralSheetsError,
+    find_columns,
+    heading_key,
+    parse_tables,
+    quoted,
+    read_file,
+)
 from xladdin.spreadsheet.text import comparable
 from xladdin.udfs.reading.cells import spelling
 
@@ -38,7 +47,10 @@ class DataFile:
         return list(rows_by_label(self.columns([title]).values[title]))
 
     def columns(self, titles: Sequence[str]) -> Columns:
-        return find_columns(self.name, self._tables, titles)
+        try:
+            return find_columns(self.name, self._tables, titles)
+        except SeveralSheetsError as error:
+            raise UserError(f"{error.cause} Choose one as the sheet.") from None
 
 
 def rows_by_label(values: Sequence[Datum]) -> dict[str, list[int]]:

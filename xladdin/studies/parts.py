@@ -81,7 +81,7 @@ def _report_grids(report: Report) -> list[Grid]:
     entries = [*report.main.entries, *report.further.entries]
     measures = [entry for entry in entries if isinstance(entry, Measure)]
     rows: Rows = [[each.name, each.ready, each.counts, _p(each), each.method] for each in measures]
-    exact: Rows = [["Estimate", f"Lower {report.level}", f"Upper {report.level}", "SE", "Exact p"]]
+    exact: Rows = [["Estimate", f"Lower {report.level}", f"Upper {report.level}", "SE", "Unrounded p"]]
     exact += (measure.numbers for measure in measures)
     facts: Rows = [[entry.name, entry.value, entry.note] for entry in entries if isinstance(entry, Fact)]
     return [

@@ -14,6 +14,7 @@ from xladdin.studies.arguments import (
     Settings,
     cell_arguments,
     column_titles,
+    limits_left_out,
     of_rows,
     read_settings,
     subgroup_values,
@@ -23,9 +24,11 @@ from xladdin.studies.data import DataFile, rows_by_label
 from xladdin.studies.parts import Grid, Part, grids_of, overview
 from xladdin.studies.plots import charts_of
 from xladdin.udfs import FUNCTIONS
+from xladdin.udfs.errors import UnclearPositiveError
 from xladdin.udfs.reading.misspellings import spelling_cautions
 
 MAX_SUBGROUPS = 50
+_MOST_GRADES = 10
 
 _FOR_A_FILE = " In a data file, a column's own positive setting, such as test-positive, does the work of CLASSIFY."
 
@@ -62,8 +65,13 @@ def run(name: str, data: DataFile | None, given: Given, by: str | None = None) -
     try:
         arguments = cell_arguments(analysis, settings, columns)
         parts = [_part(name, "All subjects", arguments)]
+    except UnclearPositiveError as error:
+        assert columns
+        raise UserError(_ask_what_is_positive(error, analysis, settings, columns)) from None
     except StatsError as error:
         raise UserError(_explained(error, columns, columns.rows if columns else [])) from None
+    if columns:
+        parts[0].data_cautions.extend(limits_left_out(settings, columns))
     if columns and by:
         groups, cautions = _subgroups(columns.titles[by], subgroup_values(settings, columns, by))
         parts[0].data_cautions.extend(cautions)
@@ -97,6 +105,16 @@ def _subgroups(title: str, values: Sequence[Datum]) -> tuple[dict[str, list[int]
     return groups, spelling_cautions({label: len(rows) for label, rows in labelled.items()}, "subgroups")
 
 
+def _ask_what_is_positive(error: UnclearPositiveError, analysis: Analysis, settings: Settings, columns: Columns) -> str:
+    """It names the column, and the one setting that settles it."""
+    name = list(dict.fromkeys(each.classifies for each in analysis.parameters if each.classifies))[error.column]
+    column, setting = quoted([columns.titles[settings[name][0]]]), f'"{name} positive"'
+    if len(error.labels) > _MOST_GRADES and any(isinstance(label, float) for label in error.labels):
+        return f"The column {column} has measurements. Give a cut-off, such as >=5, in the setting {setting}."
+    cause = _at_file_row(error.cause, columns, columns.rows)
+    return f"{cause} Say what is positive in the column {column}, in the setting {setting}."
+
+
 def _explained(error: StatsError, columns: Columns | None, file_rows: Sequence[int]) -> str:
     """A function's refusal, with the row numbered as in the file and advice that suits a file."""
     message = str(error).replace(
@@ -104,7 +122,11 @@ def _explained(error: StatsError, columns: Columns | None, file_rows: Sequence[i
     )
     if "CLASSIFY" in message:
         message += _FOR_A_FILE
-    if columns and (found := re.match(r"Row (\d+):", message)):
+    return _at_file_row(message, columns, file_rows) if columns else message
+
+
+def _at_file_row(message: str, columns: Columns, file_rows: Sequence[int]) -> str:
+    if found := re.match(r"Row (\d+):", message):
         return f"{columns.table.where(file_rows[int(found[1]) - 1])}:{message[found.end() :]}"
     return message
 

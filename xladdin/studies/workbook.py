@@ -18,7 +18,7 @@ from xladdin.studies.parts import Grid, Part
 from xladdin.studies.study import Study
 from xladdin.udfs.reports.content import Rows
 
-_REPORT_WIDTHS = (38, 27, 15, 10, 46, 11, 11, 11, 11, 11)
+_REPORT_WIDTHS = (38, 27, 15, 10, 46, 11, 11, 11, 11, 14)
 _TEXT_COLUMNS = 5
 _LONG_TABLE = 40
 _ROW_PIXELS, _PAGE_PIXELS = 20, 1000
@@ -81,7 +81,8 @@ def _write_grid(sheet: Worksheet, top: int, grid: Grid) -> int:
             style = ("caption" if is_text else "header") if not down else "label" if is_text else "value"
             rounded = isinstance(cell, float) and (column > len(cells) or round(cell, 6) != cell)
             span = _TEXT_COLUMNS - column + 1 if heading == "Note" else 1
-            put(sheet, top + down, column, None if cell == "" else cell, style, "0.0000" * rounded, span)
+            shown_as = "0.0E+00" if isinstance(cell, float) and 0 < abs(cell) < 0.0001 else "0.0000" * rounded
+            put(sheet, top + down, column, None if cell == "" else cell, style, shown_as, span)
     return top + len(rows)
 
 

@@ -1,5 +1,7 @@
 """Excel's error values, and the refusal that becomes one."""
 
+from collections.abc import Collection
+
 from xladdin.stats import OutOfRangeError, StatsError, UndefinedError
 
 DIV0, NUM, VALUE = "#DIV/0!", "#NUM!", "#VALUE!"
@@ -34,6 +36,14 @@ class CellError(StatsError):
     def at(self, place: str) -> "CellError":
         """The same error, saying where it is."""
         return CellError(f"{place}: {self}", self.code)
+
+
+class UnclearPositiveError(CellError):
+    """A column of results in which it cannot be told what is positive. A data file has other advice than a cell."""
+
+    def __init__(self, cause: str, advice: str, column: int, labels: Collection[float | str]) -> None:
+        super().__init__(f"{cause} {advice}")
+        self.cause, self.column, self.labels = cause, column, labels
 
 
 def error_text(error: StatsError) -> str:

@@ -80,8 +80,8 @@ def DIAGNOSTIC_REPORT(
     method: Annotated[object, stats.Method, 'The interval for a proportion: "wilson" (if left out) or "exact".'] = None,
     prevalence: Annotated[object, Kind.NUMBER, "A population's prevalence, to add the predictive values there."] = None,
 ) -> Report:
-    """Every measure of a test with its confidence interval, the table with labels, and a sentence for a paper. It
-    counts indeterminate results too.
+    """Sensitivity, specificity and every other measure of a test, with intervals, the table, and a sentence for a
+    paper. It counts indeterminate results too.
     """
     return diagnostic_report(
         read_diagnosis(test, truth, positive),

@@ -67,7 +67,10 @@ def spelling(cell: object) -> str:
 def _read_text(cell: str) -> Value:
     text = read_word(cell)
     if _NUMBER_WITH_COMMA.fullmatch(text):
-        raise CellError(f'The comma in the text "{spelling(cell)}" could mark decimals or thousands. Enter a number.')
+        raise CellError(
+            f'The comma in the text "{spelling(cell)}" could mark decimals or thousands. '
+            "Enter a number, such as 0.5 or 1000."
+        )
     if (number := unbounded_readings(text).get(".")) is not None:
         return _read_number(number)
     return _SAME_AS.get(text, text or None)

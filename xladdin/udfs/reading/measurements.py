@@ -168,7 +168,10 @@ def _number(cell: object, row: int) -> float:
 
 def _advice(text: str) -> str:
     if spans_of(text):
-        return "Enter a number for each such bound, by one rule. Leaving them out would bias the result."
+        return (
+            "Replace every result beyond a limit with a number, in the same way for all: for example, 0.005 for <0.01."
+            " Leaving them out would bias the result."
+        )
     return "Number any grades in order. " * text[0].isdigit() + "Leave a missing value blank."
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from xladdin.udfs.errors import CellError
+from xladdin.udfs.errors import CellError, UnclearPositiveError
 from xladdin.udfs.reading.cells import Label
 from xladdin.udfs.reading.records import Records
 from xladdin.udfs.reading.scales import refuse_missing_codes
@@ -106,10 +106,8 @@ def _of_two_labels(records: Records, index: int, named: Collection[Label], besid
     pair = recognised_pair(column)
     if pair is None or in_doubt:
         labels = " or ".join(sorted(f'"{records.spellings[label]}"' for label in column))
-        raise CellError(
-            f"It is not clear whether {labels} means positive. Give each column's positive label as positive, or use "
-            "CLASSIFY."
-        )
+        advice = "Give each column's positive label as positive, or use CLASSIFY."
+        raise UnclearPositiveError(f"It is not clear whether {labels} means positive.", advice, index, column)
     return column & {pair[0]}
 
 
@@ -134,8 +132,6 @@ def _as_named(records: Records, index: int, column: set[Label], named: Collectio
 
 def _third_label(records: Records, index: int, suspects: set[Label]) -> CellError:
     odd = records.rarest(suspects.difference(IS_POSITIVE) or suspects, index)
-    problem = (
-        "is a third label in a column that must have two. If it is a mistake, correct it. To apply a cut-off or to "
-        "group several labels, use CLASSIFY."
-    )
-    return records.refusal([odd], problem, index)
+    problem = "is a third label in a column that must have two. If it is a mistake, correct it."
+    advice = "To apply a cut-off or to group several labels, use CLASSIFY."
+    return UnclearPositiveError(str(records.refusal([odd], problem, index)), advice, index, records.columns[index])

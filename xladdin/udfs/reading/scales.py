@@ -11,6 +11,7 @@ from xladdin.udfs.reading.cells import Label, spelling
 from xladdin.udfs.reading.records import Reading, Records, Row, labels_by_column
 from xladdin.udfs.reading.vocabulary import (
     GRADED_PAIRS,
+    INDETERMINATE,
     IS_POSITIVE,
     MEANS_YES,
     MISSING_CODES,
@@ -79,6 +80,7 @@ def refuse_strangers(rated: Rated) -> None:
 def _refuse_doubtful_labels(records: Records, categories: Collection[Label], *, ranked: bool) -> None:
     if not categories:
         _refuse_synonyms(records)
+        _refuse_one_raters_word(records)
         if ranked:
             refuse_missing_codes(records)
     elif unlisted := records.labels.difference(categories):
@@ -114,6 +116,17 @@ def _refuse_synonyms(records: Records) -> None:
                 f'may mean the same as "{records.spellings[other]}". Use one spelling, or list both in categories.'
             )
             raise records.refusal([label], problem)
+
+
+def _refuse_one_raters_word(records: Records) -> None:
+    """Among YES and NO, a word that only one rater uses is likelier a note, in any language, than a third rating."""
+    words = records.labels - MEANS_YES.keys() - INDETERMINATE
+    if len(records.labels & MEANS_YES.keys()) < 2 or not all(isinstance(word, str) for word in words):
+        return
+    users = Counter(label for column in records.columns for label in column & words if str(label)[0].isalpha())
+    if users and set(users.values()) == {1}:
+        problem = "is used by only one rater. If it is a mistake, correct it. If it means no rating, leave it blank."
+        raise records.refusal(users, f"{problem} {_LIST_IT}")
 
 
 def refuse_missing_codes(records: Records) -> None:

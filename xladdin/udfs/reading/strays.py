@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import fsum, isclose
+from math import dist, fsum, isclose, sqrt
 
 from xladdin.spreadsheet.text import comparable
 from xladdin.udfs.errors import CellError
@@ -11,6 +11,9 @@ from xladdin.udfs.reading.counts import ends_in_totals
 from xladdin.udfs.reading.vocabulary import ID_HEADERS, SUMMARY_HEADERS
 
 FEWEST_ROWS = 5
+_MOST_DECIMALS = 9
+_STEPS_IN_AN_SD = 100
+"""With digits this fine, at most 1 subject in 250 has a column's mean, and far fewer have that of every column."""
 
 
 def refuse_id_header(titles: Sequence[str]) -> None:
@@ -51,9 +54,13 @@ def refuse_summary_row(rows: Sequence[Sequence[float]]) -> None:
     for end in range(max(len(rows) - 2, FEWEST_ROWS), len(rows) + 1):
         columns = list(zip(*rows[:end], strict=True))
         beyond_the_scale = max(rows[end - 1]) > max(max(column[:-1]) for column in columns) + 1
-        if (beyond_the_scale and ends_in_totals(columns)) or _ends_in_means(columns):
+        if (
+            (beyond_the_scale and ends_in_totals(columns))
+            or _ends_in_means(columns)
+            or _ends_in_rounded_summary(columns)
+        ):
             raise CellError(
-                "A row at the foot is the total or the mean of those above. Select the subjects' rows alone."
+                "A row at the foot is the total, the mean or the SD of those above. Select the subjects' rows alone."
             )
 
 
@@ -106,6 +113,21 @@ def _ends_in_means(lines: Sequence[Sequence[float]]) -> bool:
         len(lines) > 2 or any(line[-1] % 1 for line in lines) or all(max(line) - min(line) > 50 for line in lines)
     )
     return any(line[-1] not in seen for line in lines) and unlikely
+
+
+def _ends_in_rounded_summary(columns: Sequence[Sequence[float]]) -> bool:
+    """Whether each column ends in its mean, or each in its SD, to so many digits that a subject hardly ever would."""
+    ends = [column[-1] for column in columns]
+    fitting = (digits for digits in range(_MOST_DECIMALS) if all(end == round(end, digits) for end in ends))
+    step, are_means, are_sds = 10.0 ** -next(fitting, _MOST_DECIMALS), True, True
+    for *numbers, end in columns:
+        mean = fsum(numbers) / len(numbers)
+        sd = dist(numbers, [mean] * len(numbers)) / sqrt(len(numbers) - 1)
+        are_means = are_means and abs(end - mean) <= 0.5001 * step
+        are_sds = are_sds and abs(end - sd) <= 0.5001 * step
+        if sd < _STEPS_IN_AN_SD * step or not (are_means or are_sds):
+            return False
+    return len(columns) > 1
 
 
 def _is_mean(value: float, numbers: Sequence[float]) -> bool:

@@ -29,6 +29,7 @@ _PAIR_OF = {label: pair for pair in PAIRS for label in pair}
 
 INDETERMINATE = frozenset({"indeterminate", "equivocal", "inconclusive"})
 MISSING_MARKS = frozenset({"na", "n/a", "n.a.", "?", "؟", ".", "..", "--", "—", "nan", "null", "missing", "(blank)"})
+MISSING_MARKS |= {"n.d.", "n/d", "no data", "not done", "not available", "not assessed", "not tested", "not recorded"}
 MISSING_CODES = frozenset({-9.0, 99.0, -99.0, 999.0, -999.0, 9999.0, -9999.0})
 SUMMARY_HEADERS = frozenset({"total", "totals", "grand", "sum", "mean", "average", "avg", "المجموع", "المتوسط"})
 ID_HEADERS = frozenset(
