@@ -130,3 +130,30 @@ def test_a_file_that_is_not_work_is_named_where_it_was_dropped_and_no_marks_are_
     assert "Nothing to review yet" in visitor.follow("Review").text
     assert "is not an exercise" in visitor.follow("Key").drop("key", {"notes.pdf": b"%PDF\xff"}).inside("file")
     assert "Lab 1" not in visitor.open("/gradebook").text
+
+
+def test_the_history_names_the_students_of_a_group_and_the_report_shows_the_decision(visitor, course):
+    names = [result.student.name for result in AssignmentFolder(course / "Lab 1").state().results[:2]]
+    visitor.open(f"{LAB}/review").press("Half marks")
+    assert ", ".join(names) in visitor.follow("All decisions so far").text
+    titles = visitor.open(f"{LAB}/report").page.xpath("//span[@class='stack']/i/@title")
+    assert "Marked by you: 2" in titles and not any(title.startswith("In review") for title in titles)
+
+
+def test_an_exact_copy_of_a_classmates_file_is_named_and_can_be_given_no_marks(visitor, course, marks):
+    folder = AssignmentFolder(course / "Lab 1")
+    copy = folder.file_content(folder.result("003").file.file.key)
+    sender = folder.result("004").student.name
+    visitor.open(f"{LAB}/grade").drop("submissions", {f"{sender}_77_assignsubmission_file_lab.xlsx": copy})
+    assert "handed in the very same file" in visitor.follow("Start the review").text
+    visitor.press("No marks")
+    assert (marks()["003"], folder.result("004").points, folder.result("004").status) == (17, 0, "graded")
+
+
+def test_a_student_whose_file_could_not_be_marked_is_told_why(visitor, course):
+    sender = AssignmentFolder(course / "Lab 1").result("004").student.name
+    visitor.open(f"{LAB}/grade").drop("submissions", {f"{sender}_77_assignsubmission_file_lab.pdf": b"%PDF-1.4"})
+    visitor.follow("Start the review").press("No marks")
+    page = visitor.open(f"{LAB}/feedback?id=004").text
+    assert "Your file could not be marked. It is a PDF, not a workbook." in page
+    assert "0 out of 17" in page and "Ask for" not in page and "Marked by your instructor" not in page

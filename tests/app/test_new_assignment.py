@@ -87,16 +87,32 @@ def test_a_workbooks_questions_are_worded_weighed_dropped_and_varied(newcomer, t
     book = openpyxl.load_workbook(io.BytesIO(newcomer.follow("Key").download("pulse.xlsx")))
     book["Pulse"]["E1"] = "=MEDIAN(B2:B9)"
     book.save(buffer := io.BytesIO())
-    newcomer.drop("key", {"pulse (1).xlsx": buffer.getvalue()}).press("Apply")
+    assert (
+        "lacks the sheet xladdin"
+        in newcomer.open("/assignments/Pulse/key").drop("key", {"a.xlsx": solved_workbook()}).text
+    )
+    assert "becomes =MEDIAN(B2:B9)" in newcomer.drop("key", {"pulse (1).xlsx": buffer.getvalue()}).text
+    newcomer.press("Apply")
     pulses = sorted(
         cell.value for cell in openpyxl.load_workbook(folder.path / "handouts" / "001.xlsx")["Pulse"]["B"][1:]
     )
     assert folder.key("001")[first.id] == (pulses[3] + pulses[4]) / 2
 
+    newcomer.open(f"/assignments/Pulse/key/question?question={second.id}")
+    newcomer.press("See", **{"points": "4", "feedback-0": "Divide by n - 1."}).press("Apply")
+    again = newcomer.download("pulse.xlsx")
+    assert openpyxl.load_workbook(io.BytesIO(again))["Pulse"]["E1"].value == "=MEDIAN(B2:B9)"
+    newcomer.open("/assignments/Pulse/key").drop("key", {"pulse (2).xlsx": again})
+    assert "Every question is marked as before" in newcomer.text
+    newcomer.press("Apply")
+    last = folder.state().exercise.questions[1]
+    assert (last.points, last.mistakes[0].feedback) == (4, "Divide by n - 1."), "The download has every correction."
+
 
 def test_a_late_student_gets_a_handout_and_the_others_keep_theirs(visitor, course):
     before = (course / "Lab 1" / "handouts" / "001.xlsx").read_bytes()
     visitor.follow("Lab 1").follow("Handouts").drop("roster", {"class.csv": f"{ROSTER}005,Sample Five,A\n"})
+    assert "New in this list: Sample Five." in visitor.text
     assert "Made 1 new handout." in visitor.press("Make handouts for the new students").text
     handouts = parts_of(visitor.download("handouts.zip"))
     assert len(handouts) == 5 and handouts["handouts/001.xlsx"] == before

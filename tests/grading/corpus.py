@@ -648,6 +648,12 @@ def circular_reference(w):
 
 
 @raw
+def circular_reference_through_a_right_formula(w):
+    w.put(tp="=B22*45")
+    return {"tp": "review: each other", "sensitivity": "review: each other"}
+
+
+@raw
 def heavy_formula(w):
     w.put(pr_e="=SUMPRODUCT(MMULT(_xlfn.SEQUENCE(3000,3000),_xlfn.SEQUENCE(3000,3000)))")
     return {"pr_e": "review: heavy"}

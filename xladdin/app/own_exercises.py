@@ -23,7 +23,7 @@ def take_in(course: Course, dropped: Sequence[Path], blank: Path | None) -> tupl
     main = main_file(dropped)
     target = course.new_exercise(_SOLVED.sub("", main.stem) or main.stem, ".toml" if _is_template(main) else ".xlsx")
     try:
-        if not (_is_template(main) or _has_plan(main)):
+        if not (_is_template(main) or has_plan(main)):
             if len(dropped) > 1:
                 raise UserError("Drop one solved workbook here, and its version for students in the other box.")
             return target, new_exercise(target, main, blank).notes
@@ -40,7 +40,7 @@ def take_in(course: Course, dropped: Sequence[Path], blank: Path | None) -> tupl
 
 def main_file(dropped: Sequence[Path]) -> Path:
     """The exercise among the files that go with it."""
-    return next(filter(_is_template, dropped), None) or next(filter(_has_plan, dropped), dropped[0])
+    return next(filter(_is_template, dropped), None) or next(filter(has_plan, dropped), dropped[0])
 
 
 def template_name(path: Path) -> str:
@@ -68,7 +68,7 @@ def _is_template(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def _has_plan(path: Path) -> bool:
+def has_plan(path: Path) -> bool:
     from xladdin.exercises.workbook.plan import SHEET
 
     with suppress(PackageError):

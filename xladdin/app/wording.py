@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 from xladdin.assignments.class_state import ClassState
 from xladdin.assignments.decisions import Decision, name_of
 from xladdin.exercises.exercise import Exercise, Question
+from xladdin.phrases import some_of
 from xladdin.spreadsheet.package import Package
 from xladdin.spreadsheet.stored_formulas import as_shown
 
-_LONGEST_PROMPT = 70
+_LONGEST_PROMPT, _MOST_NAMES = 70, 3
 
 
 def isolated(text: str) -> str:
@@ -47,7 +48,8 @@ def in_words(decision: Decision, state: ClassState) -> str:
         case "question":
             subject = question
         case "group":
-            subject = f"Equal answers to {question}"
+            names = [name_in(state, result.student.id) for result, _ in state.groups.get(decision.subject, ())]
+            subject = f"{some_of(names, _MOST_NAMES) or 'Equal answers'}, {question}"
         case _:
             what = {"answer": question, "adjustment": "added marks"}.get(decision.kind, decision.kind)
             subject = f"{name_in(state, decision.subject)}, {what}"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from xladdin.assignments.attempts import Attempts
 from xladdin.assignments.database import change_counts
-from xladdin.assignments.decisions import DecisionLog
+from xladdin.assignments.decisions import DecisionLog, group_code
 from xladdin.assignments.owners import Owners
 from xladdin.assignments.schemes import Keys, scheme_of
 from xladdin.assignments.store import Settings, reading
@@ -17,7 +17,7 @@ from xladdin.assignments.totals import Totals
 from xladdin.grading.issued import StudentIds
 from xladdin.grading.records import Answer, Marking
 from xladdin.lms import LateWork, Sender, late_work
-from xladdin.results.model import SHORT_DIGEST, FileStatus, Result
+from xladdin.results.model import SHORT_DIGEST, FileStatus, Line, Result
 
 NOT_MARKED_AGAIN = "The question was corrected, and this file has to be given to xladdin again to be marked."
 _NOT_MARKED = Marking("It is stored, but marking was stopped before its turn. Grade again.")
@@ -109,6 +109,16 @@ class ClassState:
     def statuses(self) -> Counter[str]:
         """How many students are graded, in review and missing."""
         return Counter(result.status for result in self.results)
+
+    @cached_property
+    def groups(self) -> dict[str, list[tuple[Result, Line]]]:
+        """For each code of equal answers, those who gave one."""
+        found = defaultdict(list)
+        for result in self.results:
+            for line in result.lines:
+                if line.answer.verdict == "review" and line.answer.group:
+                    found[group_code(line.question.id, line.answer.group)].append((result, line))
+        return dict(found)
 
     @property
     def files_needed(self) -> list[FileStatus]:

@@ -241,7 +241,7 @@ def _write(
             write_atomic(path, handout)
         progress("Writing handouts", done, len(roster.students))
     if contents:
-        delivery = hand_out(roster, contents, file_stem(settings.name))
+        delivery = hand_out(roster, contents, settings.name)
         extras = delivery.files | extras  # The key, which Excel may hold open, goes last.
         made.advice, made.steps = delivery.advice, delivery.steps
     if PRACTICE in extras:

@@ -1,6 +1,5 @@
 """Writing review.xlsx: a view of what needs a decision, and of what has been decided."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import msgspec
@@ -10,6 +9,7 @@ from xladdin.assignments.decisions import EXCUSED, FULL, IGNORE, VOID, Decision,
 from xladdin.assignments.review_layout import ASK_AGAIN, SHEETS, TO_TYPE_IN, WHOLE, Cells, Edition, number_text
 from xladdin.assignments.review_queue import group_of, reason_for
 from xladdin.files import digest_of
+from xladdin.phrases import some_of
 from xladdin.results.listing import Column, Listing, Row, listings_workbook
 from xladdin.results.model import Line, Result, expected_answer
 from xladdin.spreadsheet.grid import Area
@@ -122,14 +122,9 @@ class ReviewView:
                 yield *who, *marks, *self._facts(result, line), reason, student.section, group_of(line)
 
     def _group_rows(self) -> Iterator[Row]:
-        groups: dict[str, list[tuple[Result, Line]]] = defaultdict(list)
-        for result in self._state.results:
-            for line in result.lines:
-                if line.answer.group and (code := group_of(line)):
-                    groups[code].append((result, line))
         places = {question.id: place for place, question in enumerate(self._state.exercise.questions)}
         for code, members in sorted(
-            groups.items(), key=lambda item: (places[item[1][0][1].question.id], -len(item[1]))
+            self._state.groups.items(), key=lambda item: (places[item[1][0][1].question.id], -len(item[1]))
         ):
             result, line = members[0]
             decision = self._state.decisions.get("group", code, line.question.id)
@@ -142,7 +137,7 @@ class ReviewView:
                     line.question.id,
                     *marks,
                     *self._facts(result, line),
-                    conflict or reason_for(line),
+                    f"{conflict or reason_for(line)} Students: {some_of([one.student.id for one, _ in members])}",
                 )
 
     def _file_rows(self) -> Iterator[Row]:

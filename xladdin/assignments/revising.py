@@ -10,14 +10,15 @@ from xladdin.assignments.class_state import ClassFacts, ClassState
 from xladdin.assignments.decisions import Decision
 from xladdin.assignments.mark_changes import REVISED, MarkChange, differs, final_mark
 from xladdin.assignments.outputs import PRACTICE
+from xladdin.assignments.review_merging import COPIES
 from xladdin.assignments.schemes import Keys, scheme_of
 from xladdin.assignments.store import Settings, writing
 from xladdin.assignments.submissions import mark_files
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Exercise, Question
 from xladdin.exercises.matching import cells_of
-from xladdin.exercises.sources import data_source, load_exercise
-from xladdin.files import FileInUseError, write_if_changed
+from xladdin.exercises.sources import data_source, exercise_path, load_exercise
+from xladdin.files import FileInUseError, write_atomic, write_if_changed
 from xladdin.progress import Progress
 from xladdin.results.model import FileStatus
 from xladdin.spreadsheet.grid import Area, Error, Unavailable, show
@@ -27,6 +28,7 @@ from xladdin.spreadsheet.grid import Area, Error, Unavailable, show
 class Revision:
     """What a corrected exercise changes."""
 
+    exercise: Exercise
     is_new: bool
     """It differs from the exercise as it was, if only in its wording."""
     questions: list[str]
@@ -58,6 +60,8 @@ def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: b
     mark_files(folder, scheme, progress)
     if dry_run or code == before.facts.scheme.exercise_code:
         return _compared(before, ClassState(ClassFacts(folder, code), before.decisions))
+    if isinstance(template, str):
+        write_atomic(corrected_file(folder, new), exercise_path(template).read_bytes())
     with writing(folder) as store:
         settings = store.record(Settings)
         store.put_record(replace(settings, versions=(*settings.versions, code)))
@@ -65,6 +69,11 @@ def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: b
     revision = _compared(before, after)
     revision.notes += _renew_teachers_files(folder, old, after)
     return revision
+
+
+def corrected_file(folder: Path, exercise: Exercise) -> Path:
+    """Where a copy is kept of the file by which the assignment was last revised."""
+    return folder / COPIES / f"corrected-exercise{'.toml' if exercise.source == 'toml' else '.xlsx'}"
 
 
 def _obstacles(old: Exercise, new: Exercise) -> Iterator[str]:
@@ -119,6 +128,7 @@ def _compared(before: ClassState, after: ClassState) -> Revision:
         (result.student, final_mark(result), final_mark(after.by_id[result.student.id])) for result in before.results
     )
     return Revision(
+        exercise=after.exercise,
         is_new=old.exercise_code != new.exercise_code,
         questions=questions,
         changes=[MarkChange(student, was, now, REVISED) for student, was, now in pairs if differs(was, now)],

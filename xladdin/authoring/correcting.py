@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -56,6 +57,26 @@ def corrected(exercise: Exercise, question_id: str, correction: Correction) -> E
     if fault := next(faults(changed), None):
         raise UserError(f"{fault}.")
     return compile_template(changed, exercise.name, example=bool(exercise.example_sheet), corrects=exercise)
+
+
+def with_corrections(workbook: Path, exercise: Exercise) -> bytes:
+    """An exercise's workbook, whose `xladdin` sheet is given the corrections that were made without it."""
+    from xladdin.exercises.workbook.creating import read_plan
+    from xladdin.exercises.workbook.sheet_writing import with_plan
+
+    saved, current = read_plan(workbook), {question.id: question for question in exercise.questions}
+    questions = tuple(
+        replace(row, prompt=now.prompt, points=now.points, tolerance=now.tolerance)
+        if (now := current.get(row.id))
+        else row
+        for row in saved.questions
+    )
+    feedback = {(one.id, mistake.formula): mistake.feedback for one in exercise.questions for mistake in one.mistakes}
+    mistakes = tuple(
+        replace(row, feedback=feedback.get((row.question, row.formula), row.feedback)) for row in saved.mistakes
+    )
+    plan = replace(saved, questions=questions, mistakes=mistakes)
+    return workbook.read_bytes() if plan == saved else with_plan(workbook.read_bytes(), plan)
 
 
 def _changed(

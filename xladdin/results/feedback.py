@@ -32,7 +32,7 @@ class Feedback:
         lines = [
             (line, _verdict(line), _advice(line))
             for line in result.lines
-            if result.file or line.decided or line.comment
+            if result.file or (line.decided and not result.by_hand) or line.comment
         ]
         return page(
             "feedback.html", title=self._exercise.title, result=result, notes=_notes(result), lines=lines, worked=worked
@@ -87,6 +87,8 @@ def _comments(result: Result) -> list[str]:
 def _notes(result: Result) -> list[str]:
     edited = result.file and result.file.marking.edit
     notes = ["Your data differed from what you were given. It was put back before marking."] if edited else []
+    if result.held and result.by_hand and (problem := result.held.marking.problem):
+        notes.append(f"Your file could not be marked. {problem.partition('. ')[0].rstrip('.')}.")  # The rest is advice.
     return notes + _total_notes(result)
 
 

@@ -1,5 +1,6 @@
 """The class on one page: marks, hard questions, common mistakes, and what is left to do."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from xladdin.phrases import natural_order
 from xladdin.results.html import page
 from xladdin.results.model import FileStatus, Line, Result
 
+_PLACE = re.compile(r"^The first wrong cell is \w+\. ?")
+"""It helps the student, but does not say what the mistake was."""
 _BINS = 10
 _MISTAKES_FOR_CLASS, _MISTAKES_FOR_SECTION = 8, 3
 
@@ -30,17 +33,18 @@ def _group(name: str, results: Sequence[Result], limit: int) -> Group:
     students: Counter[str] = Counter()
     prompts: dict[str, dict[str, None]] = defaultdict(dict)
     for result in results:
-        wrong = [line for line in result.lines if line.answer.verdict == "wrong" and line.feedback and line.max_points]
-        students.update(list(dict.fromkeys(line.feedback for line in wrong)))
-        for line in wrong:
-            prompts[line.feedback][line.question.prompt] = None
+        wrong = [line for line in result.lines if line.answer.verdict == "wrong" and line.max_points]
+        named = [(note, line.question.prompt) for line in wrong if (note := _PLACE.sub("", line.feedback))]
+        students.update(list(dict.fromkeys(note for note, _ in named)))
+        for note, prompt in named:
+            prompts[note][prompt] = None
     mistakes = [(count, note, list(prompts[note])) for note, count in students.most_common(limit)]
     return Group(name, len(results), fmean(shares) if shares else None, mistakes)
 
 
 def _difficulty(lines: Sequence[Line]) -> dict[str, object]:
     marked = [line.points / line.max_points for line in lines if line.points is not None and line.max_points]
-    verdicts = Counter(line.answer.verdict for line in lines)
+    verdicts = Counter("decided" if line.decided else line.answer.verdict for line in lines)
     return {"question": lines[0].question, "verdicts": verdicts, "earned": fmean(marked) if marked else None}
 
 

@@ -72,6 +72,8 @@ def _marked(listed: Sequence[Listed]) -> dict[str, list[Result]]:
     """The assignments that have had work handed in. A file that was not counted must not give everyone a 0."""
     course = memory().course
     names = [one.name for one in listed if one.overview and (one.overview.graded or one.overview.waiting)]
+    samples = sample.samples(course)
+    names = [name for name in names if name not in samples] or names  # Made-up students never mix with real ones.
     return {name: course.open(path_of(name)).state().results for name in names}
 
 

@@ -4,20 +4,20 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from flask import request, url_for
+from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from xladdin.app import forms, own_exercises
 from xladdin.app.memory import memory
-from xladdin.app.replies import go, tell
+from xladdin.app.replies import download, go, tell
 from xladdin.app.templating import paged
 from xladdin.app.uploads import new_upload_folder, required_uploads
 from xladdin.app.views.assignment import assignment_pages, decided, folder, name, page, question_called, work_on
 from xladdin.app.wording import key_formula
 from xladdin.assignments.folder import AssignmentFolder
-from xladdin.assignments.revising import Revision
+from xladdin.assignments.revising import Revision, corrected_file
 from xladdin.assignments.rulings import changes_by_ruling
-from xladdin.authoring.correcting import Correction, as_it_is, corrected
+from xladdin.authoring.correcting import Correction, as_it_is, corrected, with_corrections
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Exercise
 from xladdin.phrases import counted
@@ -25,6 +25,8 @@ from xladdin.progress import Progress
 from xladdin.spreadsheet.tables import DATA_LIMITS
 
 pages = assignment_pages("key")
+_RIGHT = ("correct", "follow_through")
+"""With both, a fault in the key lowers the share of its own question, and not of those that follow from it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +43,30 @@ class Proposal:
 def show() -> ResponseReturnValue:
     state = folder().state()
     marked = [result.lines for result in state.results if result.file]
-    right = [
-        sum(line.answer.verdict == "correct" for line in lines) / len(marked) for lines in zip(*marked, strict=True)
-    ]
-    source = memory().course.exercise_file(state.exercise.name)
-    is_its_kind = source and (source.suffix == ".toml") == (state.exercise.source == "toml")
-    return page("key.html", right=right, key_formula=key_formula, source=source if is_its_kind else None)
+    right = [sum(line.answer.verdict in _RIGHT for line in lines) / len(marked) for lines in zip(*marked, strict=True)]
+    return page("key.html", right=right, key_formula=key_formula, file_name=_file_name() if _source() else "")
+
+
+def _source() -> Path | None:
+    """The exercise's file: as it was last corrected, or else as it was issued."""
+    exercise = folder().state().exercise
+    latest, issued = corrected_file(folder().path, exercise), memory().course.exercise_file(exercise.name)
+    if latest.is_file() and memory().course.contains(latest):
+        return latest
+    return issued if issued and issued.suffix == latest.suffix else None
+
+
+def _file_name() -> str:
+    exercise = folder().state().exercise
+    return exercise.name + corrected_file(folder().path, exercise).suffix
+
+
+@pages.get("/key/file")
+def file() -> ResponseReturnValue:
+    source, exercise = _source() or abort(404), folder().state().exercise
+    return download(
+        _file_name(), source.read_bytes() if exercise.source == "toml" else with_corrections(source, exercise)
+    )
 
 
 @pages.get("/key/question")
@@ -74,6 +94,11 @@ def try_file() -> ResponseReturnValue:
     path = own_exercises.main_file(required_uploads("key", new_upload_folder(memory().course), DATA_LIMITS.megabytes))
     if path.suffix.lower() not in (".toml", ".xlsx", ".xlsm"):
         raise UserError(f"{path.name} is not an exercise. Drop the corrected .xlsx workbook or .toml template here.")
+    if path.suffix.lower() != ".toml" and not own_exercises.has_plan(path):
+        raise UserError(
+            f"{path.name} lacks the sheet xladdin, which lists the questions."
+            " Download the workbook from this page, correct that one, and drop it here."
+        )
     _add_companions(path)
     return _try(own_exercises.template_name(path))
 
@@ -103,7 +128,9 @@ def preview() -> ResponseReturnValue:
     proposal = memory().kept(Proposal, name())
     if proposal is None:
         return go(url_for(".show"))
-    return page("preview.html", revision=proposal.revision, changes=paged(proposal.revision.changes))
+    return page(
+        "preview.html", revision=proposal.revision, changes=paged(proposal.revision.changes), key_formula=key_formula
+    )
 
 
 @pages.post("/key/apply")

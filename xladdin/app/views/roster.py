@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,8 +21,8 @@ from xladdin.assignments.folder import AssignmentFolder
 from xladdin.assignments.issuing import MAX_STUDENTS, Made
 from xladdin.assignments.students import numbered_roster, without_grade_file
 from xladdin.errors import UserError
-from xladdin.lms import ColumnError, Roster, name_changes, read_roster, steps_for
-from xladdin.phrases import counted
+from xladdin.lms import ColumnError, Roster, merge_students, name_changes, read_roster, steps_for
+from xladdin.phrases import counted, some_of
 from xladdin.progress import Progress
 from xladdin.spreadsheet.tables import LIST_LIMITS, parse_tables, read_file
 
@@ -88,12 +89,22 @@ def show(code: str) -> ResponseReturnValue:
         doubt=message_of(draft.doubt) if draft.doubt else "",
         students=paged(roster.students, _SHOWN),
         sections=sections(roster.students),
+        newcomers=_newcomers(draft.assignment, roster) if draft.assignment else "",
         is_earlier=bool(draft.assignment)
         and memory().course.open(path_of(draft.assignment)).is_earlier_download(roster),
         system=steps_for(roster).system,
         suggested=memory().course.free_name(offer_of(draft.exercise).title.replace(":", ",")),
         is_template=bool(draft.exercise) and exercise_file(draft.exercise).suffix == ".toml",
     )
+
+
+def _newcomers(assignment: str, roster: Roster) -> str:
+    """The names of those whom the assignment does not have yet."""
+    known = memory().course.open(path_of(assignment)).roster.students
+    with suppress(UserError):  # Using the list says what is wrong with it.
+        new = merge_students(known, roster.students)[len(known) :]
+        return some_of([isolated(student.name or student.id) for student in new], _SHOWN)
+    return ""
 
 
 @pages.post("/<code>/columns")

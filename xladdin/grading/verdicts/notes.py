@@ -9,6 +9,10 @@ from xladdin.grading.verdicts.responses import Entry, Run
 from xladdin.spreadsheet.grid import Cell, Error, Unavailable, Value, show
 
 NO_ROOM = "no room to spill"
+SHARED_CIRCLE = (
+    "Several answers have a circular reference. If they read each other, only one of them may be wrong."
+    " A reference that was copied without $ signs can cause this."
+)
 _MISSING_DOLLAR = "The formula is right at first, then goes wrong. Put $ signs on a reference that must not move."
 _FAULTS = {
     "resource_limit_exceeded": "The formula is too heavy for the grader to compute.",

@@ -8,7 +8,7 @@ from xladdin.calculation.tracing import Trace, Tracer
 from xladdin.exercises.exercise import Question, Values
 from xladdin.exercises.matching import cells_of, matches
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.notes import error_note, fault_note, is_same
+from xladdin.grading.verdicts.notes import SHARED_CIRCLE, error_note, fault_note, is_same
 from xladdin.grading.verdicts.responses import Entry, Response, Ruling, Run, Shape
 from xladdin.grading.verdicts.shapes import ShapeMemory, Shapes
 from xladdin.grading.verdicts.typed_cells import TypedCells
@@ -47,6 +47,7 @@ def observe(
     _link(runs, TypedCells(work))
     for run in runs:
         run.ruling = _at_sight(run, work)
+    _review_shared_circles(runs, work)
     return Observation(responses, runs, by_cell, shapes.tracer, _assume_the_best(runs, work))
 
 
@@ -166,6 +167,17 @@ def _uncomputable(run: Run, work: LiveWorkbook) -> Ruling | None:
     doubts = (doubt_about(work.formula(cell), work.computed[cell] is not None) for cell in sorted(run.trace.formulas))
     doubt = next(filter(None, doubts), "")
     return ("review", doubt) if doubt else None
+
+
+def _review_shared_circles(runs: list[Run], work: LiveWorkbook) -> None:
+    """One wrong formula can put a right one in a circular reference, and no calculation tells which is which."""
+    circular = {cell for cell, fault in work.frozen.items() if fault.cause == CIRCULAR}
+    if not circular:
+        return
+    caught = [run for run in runs if any(work.anchor(entry.cell) in circular for entry in run.entries)]
+    if len({run.question.id for run in caught}) > 1:
+        for run in caught:
+            run.ruling = "review", SHARED_CIRCLE
 
 
 def _assume_the_best(runs: list[Run], work: LiveWorkbook) -> set[str]:
