@@ -41,7 +41,7 @@ class Answer(msgspec.Struct, omit_defaults=True):
             self.verdict == "typed",
             self.verdict == "wrong",
         )
-        part_marks = max((question.mistakes[place].share for place in self.mistakes), default=0)
+        part_marks = max(question.mistakes[place].share for place in self.mistakes) if self.mistakes else 0
         return full + typed * question.typed_share + mistaken * part_marks
 
     def feedback(self, question: Question) -> str:

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from statistics import multimode
 from typing import Literal, NamedTuple, overload
@@ -186,11 +185,12 @@ def heading_key(text: str) -> str:
     return re.sub("[ _]", "", tidy(text)).casefold()
 
 
-def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+def csv_bytes(rows: Sequence[Sequence[object]]) -> bytes:
     """A CSV file that Excel opens with the right letters, and in which no text runs as a formula."""
     text = io.StringIO()
-    inert = lru_cache(maxsize=4096, typed=True)(_inert)  # A long table repeats its cells.
-    csv.writer(text).writerows(map(inert, row) for row in rows)
+    distinct = set(chain.from_iterable(rows))  # A long table repeats its cells.
+    as_text: dict[object, object] = {cell: f"'{cell}" for cell in distinct if _runs_as_formula(cell)}
+    csv.writer(text).writerows(map(as_text.get, row, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", "xmlcharrefreplace")
 
 
@@ -254,10 +254,8 @@ def _are_ids(texts: Sequence[str]) -> bool:
     return len(texts) >= _FOOT and len(set(texts)) == len(texts) and all(map(_ID.fullmatch, texts))
 
 
-def _inert(cell: object) -> str:
-    text = "" if cell is None else str(cell)
-    runs = isinstance(cell, str) and text.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(text)
-    return f"'{text}" if runs else text
+def _runs_as_formula(cell: object) -> bool:
+    return isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(cell)
 
 
 def _trimmed(cells: Sequence[str]) -> list[str]:
