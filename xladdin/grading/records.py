@@ -1,4 +1,4 @@
-"""What the grader found in one file. It holds no marks and no feedback, so correcting those needs no new marking."""
+"""What the grader found in one file. It has no marks and no feedback, so correcting those needs no new marking."""
 
 from typing import Literal
 

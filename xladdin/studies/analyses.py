@@ -92,4 +92,5 @@ def _parameters(argument: Argument) -> Iterator[Parameter]:
         yield Parameter(f"{name}_negative", negative, "labels", classifies=name)
 
 
-ANALYSES: Mapping[str, Analysis] = {name: _analysis(function) for name, function in FUNCTIONS.items()}
+ANALYSES: Mapping[str, Analysis] = {name: _analysis(FUNCTIONS[name]) for name in [*QUESTIONS, *FUNCTIONS]}
+"""The reports come first, in the order of their questions."""
