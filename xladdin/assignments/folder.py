@@ -12,7 +12,7 @@ from xladdin.assignments import database
 from xladdin.assignments.class_state import ClassFacts, ClassState
 from xladdin.assignments.deciding import Deciding
 from xladdin.assignments.mark_changes import PublishedMark
-from xladdin.assignments.outputs import REPORT, LastPublished
+from xladdin.assignments.outputs import REPORT
 from xladdin.assignments.overview import Overview, overview
 from xladdin.assignments.review_merging import read_reviews, review_content
 from xladdin.assignments.review_queue import ReviewItem, review_queue
@@ -215,11 +215,7 @@ class AssignmentFolder(Deciding):
             self._mark(progress)
             content = review_content(self.path)
             notes = read_reviews(self.path, content)
-            state = self.state()
-            published = publish(state, content, overwrite_marks, progress)
-            if not published.failure:
-                with writing(self.path, class_changes=False) as store:
-                    store.put_record(LastPublished(state.facts.class_changes, state.decisions.last_action))
+            published = publish(self.state(), content, overwrite_marks, progress)
         published.notes[:0] = notes
         return published
 

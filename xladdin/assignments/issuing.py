@@ -4,7 +4,6 @@ import gc
 import hashlib
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -32,19 +31,18 @@ MAX_STUDENTS = 20_000
 _LARGE_CLASS = 2000
 
 
-@dataclass(slots=True)
-class Made:
+class Made(msgspec.Struct):
     """What one round of handing out did."""
 
     added: int = 0
     restored: int = 0
     total: int = 0
-    files: list[str] = field(default_factory=list)
+    files: list[str] = []
     """The names, inside the folder, of what goes to the LMS, of the practice workbook and of the key."""
-    steps: dict[str, str] = field(default_factory=dict)
+    steps: dict[str, str] = {}
     """What to do with some of those files."""
-    advice: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    advice: list[str] = []
+    notes: list[str] = []
     """What checking a new exercise found worth knowing."""
 
 

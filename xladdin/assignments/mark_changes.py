@@ -1,7 +1,6 @@
 """Whose final marks have changed since the results were last written, and why."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
@@ -36,8 +35,7 @@ class PublishedMark(msgspec.Struct, frozen=True):
     at: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class MarkChange:
+class MarkChange(msgspec.Struct, frozen=True):
     student: Student
     before: tuple[float | None, float]
     """The marks, or None for no final mark, and their maximum."""

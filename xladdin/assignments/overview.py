@@ -1,7 +1,8 @@
 """Where an assignment stands, and the one thing to do next."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+import msgspec
 
 from xladdin.assignments.class_state import ClassState
 from xladdin.assignments.outputs import LastPublished
@@ -11,8 +12,7 @@ from xladdin.assignments.store import reading
 Step = Literal["issue", "collect", "mark", "review", "publish", "done"]
 
 
-@dataclass(frozen=True, slots=True)
-class Overview:
+class Overview(msgspec.Struct, frozen=True):
     title: str
     students: int
     graded: int

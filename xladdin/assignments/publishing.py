@@ -1,16 +1,16 @@
 """From the class as it stands to review.xlsx and everything in the results folder."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 import xladdin
 from xladdin.assignments.class_state import ClassState
 from xladdin.assignments.database import STORE
 from xladdin.assignments.mark_changes import MarkChange, PublishedMark, changes_since
-from xladdin.assignments.outputs import REPORT, Outputs, source_of
+from xladdin.assignments.outputs import REPORT, LastPublished, Outputs, source_of
 from xladdin.assignments.review_layout import FILE_NAME, Edition, ReviewRecord
 from xladdin.assignments.review_merging import review_content, stray_copies
 from xladdin.assignments.review_writing import ReviewView
@@ -28,19 +28,18 @@ from xladdin.results.report import report_page
 _MOST_NAMES = 10
 
 
-@dataclass(slots=True)
-class Published:
+class Published(msgspec.Struct):
     """What writing the results came to."""
 
     results: list[Result]
     files: list[FileStatus]
-    notes: list[str] = field(default_factory=list)
-    changes: list[MarkChange] = field(default_factory=list)
+    notes: list[str] = []
+    changes: list[MarkChange] = []
     """The marks that were final before and are different now."""
-    stray_copies: list[str] = field(default_factory=list)
+    stray_copies: list[str] = []
     """Files in the folder that look like copies of review.xlsx, and have not been read."""
     needs_deadline: bool = False
-    delivery: Delivery = field(default_factory=Delivery)
+    delivery: Delivery = msgspec.field(default_factory=Delivery)
     failure: UserError | None = None
     """What kept some of the results from being written."""
 
@@ -68,6 +67,8 @@ def publish(state: ClassState, review_as_read: bytes | None, overwrite_marks: bo
     with writing(folder, class_changes=False) as store:
         published.changes, entries = changes_since(store.published_marks(PublishedMark), state)
         store.add_published_marks(entries)
+        if not published.failure:
+            store.put_record(LastPublished(state.facts.class_changes, state.decisions.last_action))
     return published
 
 

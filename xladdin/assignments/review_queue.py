@@ -1,7 +1,8 @@
 """What waits for the instructor, with equal answers together."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+import msgspec
 
 from xladdin.assignments.class_state import ClassState
 from xladdin.assignments.decisions import group_code
@@ -12,13 +13,12 @@ from xladdin.results.model import FileStatus, Line, Result
 _WRITTEN = "A written answer, for you to mark."
 
 
-@dataclass(frozen=True, slots=True)
-class ReviewItem:
+class ReviewItem(msgspec.Struct, frozen=True):
     """A file, an answer or a group of equal answers, or a total that has to be given again."""
 
     kind: Literal["file", "answer", "total"]
     reason: str
-    results: list[Result] = field(default_factory=list)
+    results: list[Result] = []
     """Whom it concerns. A file may have nobody."""
     question: Question | None = None
     answer: Answer | None = None

@@ -1,9 +1,9 @@
 """Marking again by a corrected exercise."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from xladdin.assignments.class_state import ClassFacts, ClassState
@@ -24,8 +24,7 @@ from xladdin.results.model import FileStatus
 from xladdin.spreadsheet.grid import Area, Error, Unavailable, show
 
 
-@dataclass(slots=True)
-class Revision:
+class Revision(msgspec.Struct):
     """What a corrected exercise changes."""
 
     exercise: Exercise
@@ -38,7 +37,7 @@ class Revision:
     """The instructor's decisions on those questions. They still apply, as shares of the marks."""
     files_needed: list[FileStatus]
     """Files that an earlier release did not keep. Their corrected questions wait until they are given again."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
 
 
 def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: bool, progress: Progress) -> Revision:

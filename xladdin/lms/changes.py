@@ -7,9 +7,10 @@ that we have exported since that download. A row is sent when any of those diffe
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
+
+import msgspec
 
 from xladdin.lms.model import Exported
 from xladdin.spreadsheet.numbers import number_readings
@@ -34,8 +35,7 @@ class Outcome(Enum):
     """We have no mark now, but the system may hold an earlier one of ours."""
 
 
-@dataclass(frozen=True, slots=True)
-class DownloadedRow:
+class DownloadedRow(msgspec.Struct, frozen=True):
     """One student's row as it was downloaded, and what we have exported for it."""
 
     mark: str
@@ -49,8 +49,7 @@ class DownloadedRow:
     since_download: Sequence[Exported]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(msgspec.Struct, frozen=True):
     outcome: Outcome
     points: Decimal | None = None
     """The mark to send; None when the student's row is left out."""

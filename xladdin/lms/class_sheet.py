@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+
+import msgspec
 
 from xladdin.lms.matching import match_students
 from xladdin.lms.model import GradeFile, Roster, Sender, Student
@@ -13,8 +14,7 @@ from xladdin.lms.system import Gradebook, System
 from xladdin.spreadsheet.tables import parse_tables, quoted
 
 
-@dataclass(frozen=True, slots=True)
-class ClassSheet:
+class ClassSheet(msgspec.Struct, frozen=True):
     name: str
     digest: str
     """Tells this download from any other."""

@@ -1,8 +1,9 @@
 """Who handed in late, from the system's own files. A workbook's saved time is never used: anyone can change it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
+
+import msgspec
 
 from xladdin.lms.class_sheet import open_sheet, student_names
 from xladdin.lms.dates import attempt_time
@@ -11,8 +12,7 @@ from xladdin.lms.registry import SYSTEMS
 from xladdin.lms.system import HandedIn
 
 
-@dataclass(frozen=True, slots=True)
-class LateWork:
+class LateWork(msgspec.Struct, frozen=True):
     students: dict[str, Lateness]
     """By id, for those who were late."""
     notes: list[str]

@@ -1,7 +1,5 @@
 """What passes between the learning management systems and the rest of the product."""
 
-from dataclasses import dataclass, field
-
 import msgspec
 
 DAY = 86_400
@@ -27,18 +25,16 @@ class GradeFile(msgspec.Struct, frozen=True):
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Roster:
+class Roster(msgspec.Struct, frozen=True):
     """The students that one or more files list, and the file that takes their marks, if any."""
 
     students: list[Student]
     grade_file: GradeFile | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     """What the instructor should be told about how the files were read, a line each."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sender:
+class Sender(msgspec.Struct, frozen=True):
     """Who handed a file in, as far as its path in a download tells. Stored in assignment folders."""
 
     system: str
@@ -76,8 +72,7 @@ class Lateness(msgspec.Struct, frozen=True):
         return " ".join([*parts[:2], "late"])
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(msgspec.Struct, frozen=True):
     """One student's result."""
 
     share: float | None
@@ -103,19 +98,18 @@ class Exported(msgspec.Struct, frozen=True, omit_defaults=True):
     """None when the row had no comment cell."""
 
 
-@dataclass(frozen=True, slots=True)
-class Delivery:
+class Delivery(msgspec.Struct, frozen=True):
     """Files for the instructor to pass on, and what to tell them."""
 
-    files: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes] = {}
     """By name, in the order to upload them."""
-    steps: dict[str, str] = field(default_factory=dict)
+    steps: dict[str, str] = {}
     """What to do with a file, by its name. The step of a whole zip also covers its parts."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     """What to know before uploading, a line each."""
-    exported: dict[str, Exported] = field(default_factory=dict)
+    exported: dict[str, Exported] = {}
     """By student id. Add these to the earlier ones, and give them all to the next `hand_back`."""
-    kept: list[str] = field(default_factory=list)
+    kept: list[str] = []
     """The ids of the students who keep a teacher's mark in place of ours."""
 
     @property
@@ -128,8 +122,7 @@ class Delivery:
         self.steps[name] = step
 
 
-@dataclass(frozen=True, slots=True)
-class Steps:
+class Steps(msgspec.Struct, frozen=True):
     """What an instructor does in one system at each stage of an assignment, a sentence or two for each step."""
 
     system: str

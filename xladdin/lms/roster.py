@@ -1,10 +1,10 @@
 """One class from one or several files."""
 
-import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from xladdin.errors import UserError
 from xladdin.lms.headings import ColumnError, Field, chosen_columns
@@ -114,7 +114,7 @@ def _joined(entries: Sequence[Entry], student_list: StudentList, *, strict: bool
         entry = entries[place]
         source = other if other.has_id and not entry.has_id else entry
         student = msgspec.structs.replace(refreshed(other.student, entry.student), id=source.student.id)
-        joined[place] = dataclasses.replace(source, student=student)
+        joined[place] = replace(source, student=student)
     return joined, others
 
 

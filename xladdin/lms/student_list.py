@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from xladdin.errors import UserError
 from xladdin.lms import headings
@@ -28,8 +29,7 @@ _KINDS = (
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
 
-@dataclass(frozen=True, slots=True)
-class Choices:
+class Choices(msgspec.Struct, frozen=True):
     """The headings that the instructor chose."""
 
     id: str | None = None
@@ -37,8 +37,7 @@ class Choices:
     section: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(msgspec.Struct, frozen=True):
     """A student, and the row that lists them."""
 
     student: Student
@@ -48,8 +47,7 @@ class Entry:
     """False when a username, an email or an account stands in for the id."""
 
 
-@dataclass(frozen=True, slots=True)
-class StudentList:
+class StudentList(msgspec.Struct, frozen=True):
     """One table's students."""
 
     table: Table

@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
+
+import msgspec
 
 from xladdin.lms.model import Lateness, Sender, Steps
 from xladdin.spreadsheet.tables import Table, TextForm
 
 
-@dataclass(frozen=True, slots=True)
-class GradeColumn:
+class GradeColumn(msgspec.Struct, frozen=True):
     """A column that can take marks."""
 
     index: int
@@ -23,8 +23,7 @@ class GradeColumn:
     """How many decimals the file shows, where it rounds the marks."""
 
 
-@dataclass(frozen=True, slots=True)
-class HandedIn:
+class HandedIn(msgspec.Struct, frozen=True):
     """What a grade file says about one student's work."""
 
     time: datetime | None = None
@@ -32,8 +31,7 @@ class HandedIn:
     late: Lateness | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Gradebook:
+class Gradebook(msgspec.Struct, frozen=True):
     """Where things are in a system's grade file."""
 
     table: Table
@@ -49,13 +47,13 @@ class Gradebook:
     """The column of comments that the student sees."""
     private_notes: int | None = None
     """The column of teachers' notes, where an upload with comments must hold it too."""
-    comment_columns: frozenset[int] = field(default_factory=frozenset)
+    comment_columns: frozenset[int] = frozenset()
     """Every column that an upload without comments leaves out."""
-    writable: frozenset[int] = field(default_factory=frozenset)
+    writable: frozenset[int] = frozenset()
     """Every column that an upload would write into the system's gradebook."""
     subheadings: Sequence[int] = ()
     """The rows under the header that every upload needs."""
-    locked: frozenset[int] = field(default_factory=frozenset)
+    locked: frozenset[int] = frozenset()
     """The rows whose marks the system will not change."""
     submissions: dict[int, HandedIn] | None = None
     """By row, for those who have handed in; None when the file does not tell."""

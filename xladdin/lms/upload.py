@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import PurePath
+
+import msgspec
 
 from xladdin.errors import UserError
 from xladdin.lms.changes import Change, DownloadedRow, Outcome, bracketed, decide
@@ -34,8 +35,7 @@ _NOTES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
+class _Line(msgspec.Struct, frozen=True):
     """One student's row, and what happens to it."""
 
     student: Student

@@ -35,6 +35,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Looking for constants takes longer than it saves.
     )
     found.filters |= {"number": number, "direction": direction, "in_order": with_formulas_in_order}
     found.globals["verdicts"] = VERDICTS

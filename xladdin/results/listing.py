@@ -1,8 +1,9 @@
 """Workbooks whose sheets are plain lists: a note, a frozen header with filters, and rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import msgspec
 
 from xladdin.spreadsheet.grid import Area
 from xladdin.spreadsheet.package import Package, Page
@@ -20,17 +21,16 @@ class Column(NamedTuple):
     number_format: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(msgspec.Struct, frozen=True):
     name: str
     columns: Sequence[Column]
     rows: Sequence[Row]
     note: str = ""
     frozen: int = 0
     """How many columns stay in view."""
-    drop_downs: Mapping[int, Area | Sequence[str]] = field(default_factory=dict)
+    drop_downs: Mapping[int, Area | Sequence[str]] = {}
     """The choices for a column, counted from 1."""
-    stand_out: Mapping[float | str | None, str] = field(default_factory=dict)
+    stand_out: Mapping[float | str | None, str] = {}
     """The look of cells with certain values."""
 
 

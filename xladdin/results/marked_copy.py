@@ -1,6 +1,6 @@
 """A student's own workbook, with one more sheet that has their marks and feedback."""
 
-from dataclasses import dataclass
+import msgspec
 
 from xladdin.spreadsheet.grid import Area, show
 from xladdin.spreadsheet.package import Package, Page
@@ -10,8 +10,7 @@ _HEADER = {"Question": 44, "Your cells": 22, "Your answer": 26, "Result": 18, "M
 _EXPECTED = {"Right answer": 20}
 
 
-@dataclass(frozen=True, slots=True)
-class MarksLine:
+class MarksLine(msgspec.Struct, frozen=True):
     """One question, in words for the student. `points` is None while it waits for review."""
 
     question: str
@@ -25,8 +24,7 @@ class MarksLine:
     """Only when the instructor shows the solutions."""
 
 
-@dataclass(frozen=True, slots=True)
-class MarksSheet:
+class MarksSheet(msgspec.Struct, frozen=True):
     title: str
     student: str
     total: str

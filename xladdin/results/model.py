@@ -1,7 +1,6 @@
 """What the results are written from: each file, each answer's marks, and each student's total."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -34,8 +33,7 @@ class SubmittedFile(msgspec.Struct, frozen=True, omit_defaults=True):
     arrived: datetime | None = None
 
 
-@dataclass(slots=True)
-class FileStatus:
+class FileStatus(msgspec.Struct):
     """What becomes of a file."""
 
     file: SubmittedFile
@@ -47,8 +45,7 @@ class FileStatus:
     """Its id, its data and its sender do not all point to one student."""
 
 
-@dataclass(slots=True)
-class Line:
+class Line(msgspec.Struct):
     """One student's marks for one question."""
 
     question: Question
@@ -67,8 +64,7 @@ class Line:
         return self.answer.feedback(self.question) if self.answer.mistakes else self.answer.note
 
 
-@dataclass(slots=True)
-class Result:
+class Result(msgspec.Struct):
     student: Student
     file: FileStatus | None
     """The file that counts."""
@@ -76,7 +72,7 @@ class Result:
     """Failing that, one that waits for a decision."""
     attempts: list[FileStatus]
     max_points: float
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line] = []
     status: Literal["graded", "review", "missing"] = "missing"
     points: float | None = None
     """The total, with what was added and taken off. None while anything waits."""

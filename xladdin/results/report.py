@@ -3,8 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean, median, quantiles
+
+import msgspec
 
 from xladdin.lms import Student
 from xladdin.phrases import natural_order
@@ -17,8 +18,7 @@ _BINS = 10
 _MISTAKES_FOR_CLASS, _MISTAKES_FOR_SECTION = 8, 3
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(msgspec.Struct, frozen=True):
     """The class, or one section."""
 
     name: str

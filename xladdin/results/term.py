@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+import msgspec
 
 from xladdin.lms import Student
 from xladdin.results.listing import Column, Listing, listings_workbook
@@ -10,10 +11,9 @@ from xladdin.results.model import Result
 from xladdin.spreadsheet.text import fold
 
 
-@dataclass(slots=True)
-class TermRow:
+class TermRow(msgspec.Struct):
     student: Student
-    results: dict[str, Result] = field(default_factory=dict)
+    results: dict[str, Result] = {}
     """By assignment. One that the student was not given is absent."""
 
     @property

@@ -1,10 +1,10 @@
 """The queue of what waits for the instructor, one answer by hand, and taking decisions back."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
 from xladdin.app import forms
 from xladdin.app.memory import memory
