@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from xladdin.assignments.store import reading, writing
+from xladdin.assignments.store import Store, reading, writing
 from xladdin.files import FileInUseError, digest_of, read_if_there, write_atomic, write_if_changed
 
 ANSWER_KEY, PRACTICE, REPORT = "answer-key.xlsx", "practice.xlsx", "results/report.html"
@@ -112,4 +112,7 @@ class Outputs:
 
     def save(self) -> None:
         with writing(self._folder, class_changes=False) as store:
-            store.put_record(self._written)
+            self.save_in(store)
+
+    def save_in(self, store: Store) -> None:
+        store.put_record(self._written)

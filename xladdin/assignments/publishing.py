@@ -63,8 +63,8 @@ def publish(state: ClassState, review_as_read: bytes | None, overwrite_marks: bo
     if outputs.locked:
         names = some_of(outputs.locked)
         published.failure = UserError(f"Cannot write {names}. Close it in Excel and try again; no mark is lost.")
-    outputs.save()
     with writing(folder, class_changes=False) as store:
+        outputs.save_in(store)
         published.changes, entries = changes_since(store.published_marks(PublishedMark), state)
         store.add_published_marks(entries)
         if not published.failure:

@@ -164,14 +164,10 @@ def _position(address: str) -> tuple[int, int]:
 
 def show(value: Value) -> str:
     """A value as a person would write it."""
-    match value:
-        case bool():
-            return str(value).upper()
-        case float() | int():
-            return f"{value:.0f}" if value == round(value) and abs(value) < 1e15 else f"{value:.6g}"
-        case str():
-            return value
-        case Error(code):
-            return code
-        case _:
-            return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, (float, int)):
+        return f"{value:.0f}" if value == round(value) and abs(value) < 1e15 else f"{value:.6g}"
+    if isinstance(value, str):
+        return value
+    return value.code if isinstance(value, Error) else ""
