@@ -79,6 +79,11 @@ def _without(questions: list[str], marking: Marking) -> Marking:
     return replace(marking, answers=answers)
 
 
+def group_of(line: Line) -> str:
+    in_group = line.answer.verdict == "review" and line.answer.group
+    return group_code(line.question.id, line.answer.group) if in_group else ""
+
+
 class ClassState:
     def __init__(self, facts: ClassFacts, decisions: DecisionLog) -> None:
         self.facts, self.decisions, self.exercise = facts, decisions, facts.exercise
@@ -116,8 +121,8 @@ class ClassState:
         found = defaultdict(list)
         for result in self.results:
             for line in result.lines:
-                if line.answer.verdict == "review" and line.answer.group:
-                    found[group_code(line.question.id, line.answer.group)].append((result, line))
+                if line.answer.group and (code := group_of(line)):
+                    found[code].append((result, line))
         return dict(found)
 
     @property

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from xladdin.assignments.class_state import ClassState
+from xladdin.assignments.class_state import ClassState, group_of
 from xladdin.assignments.decisions import (
     ABOUT_A_STUDENT,
     EXCUSED,
@@ -18,7 +18,6 @@ from xladdin.assignments.decisions import (
     out_of,
     share_of,
 )
-from xladdin.assignments.review_queue import group_of
 from xladdin.assignments.store import writing
 from xladdin.errors import UserError
 from xladdin.results.model import Result, SubmittedFile

@@ -4,8 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from xladdin.assignments.class_state import ClassState
-from xladdin.assignments.decisions import group_code
+from xladdin.assignments.class_state import ClassState, group_of
 from xladdin.exercises.exercise import Question
 from xladdin.grading.records import Answer
 from xladdin.results.model import FileStatus, Line, Result
@@ -47,11 +46,6 @@ def review_queue(state: ClassState) -> list[ReviewItem]:
                 item = ReviewItem("answer", reason_for(line), [], line.question, line.answer, group, result.file)
                 answers.setdefault((place, group or result.student.id), item).results.append(result)
     return items + [answers[key] for key in sorted(answers, key=lambda key: (key[0], -len(answers[key].results)))]
-
-
-def group_of(line: Line) -> str:
-    in_group = line.answer.verdict == "review" and line.answer.group
-    return group_code(line.question.id, line.answer.group) if in_group else ""
 
 
 def reason_for(line: Line) -> str:

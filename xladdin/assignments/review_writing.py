@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from xladdin.assignments.class_state import ClassState
+from xladdin.assignments.class_state import ClassState, group_of
 from xladdin.assignments.decisions import EXCUSED, FULL, IGNORE, VOID, Decision, Topic
 from xladdin.assignments.review_layout import ASK_AGAIN, SHEETS, TO_TYPE_IN, WHOLE, Cells, Edition, number_text
-from xladdin.assignments.review_queue import group_of, reason_for
+from xladdin.assignments.review_queue import reason_for
 from xladdin.files import digest_of
 from xladdin.phrases import some_of
 from xladdin.results.listing import Column, Listing, Row, listings_workbook
