@@ -50,9 +50,9 @@ def column_titles(analysis: Analysis, settings: Settings) -> list[str]:
 def cell_arguments(analysis: Analysis, settings: Settings, columns: Columns | None) -> dict[str, object]:
     """The function's own arguments, with the missing values blank and the cut-offs applied."""
     values = columns.values if columns else {}
-    has_commas = any(_SEPARATOR.search(text) for texts in settings.values() for text in texts)
-    with_commas = _labels_with_commas(values.values() if has_commas else ())
-    lists = {name: _labels(texts, with_commas) for name, texts in settings.items()}
+    has_separators = any(_SEPARATOR.search(text) for texts in settings.values() for text in texts)
+    with_separators = _labels_with_separators(values.values() if has_separators else ())
+    lists = {name: _labels(texts, with_separators) for name, texts in settings.items()}
     _refuse_decimal_commas(analysis, settings, values)
     own = {argument.name for argument in FUNCTIONS[analysis.name].arguments}
     arguments: dict[str, object] = {}
@@ -61,7 +61,7 @@ def cell_arguments(analysis: Analysis, settings: Settings, columns: Columns | No
         if name not in own or name not in settings:
             continue
         if columns and parameter.takes in ("column", "columns"):
-            cells = tuple(_blanked(columns, title, lists.get(MISSING, [])) for title in settings[name])
+            cells = _blanked(columns, settings[name], lists.get(MISSING, []))
             titled = Titled(tuple(columns.titles[title] for title in settings[name]), cells)
             arguments[name] = _classified(titled, lists.get(f"{name}_positive"), lists.get(f"{name}_negative"))
         else:
@@ -71,7 +71,7 @@ def cell_arguments(analysis: Analysis, settings: Settings, columns: Columns | No
 
 def subgroup_values(settings: Settings, columns: Columns, by: str) -> Sequence[Datum]:
     """The column of subgroups, with the missing values blank."""
-    return _blanked(columns, by, _labels(settings.get(MISSING, ()), ()))
+    return _blanked(columns, [by], _labels(settings.get(MISSING, ()), ()))[0]
 
 
 def limits_left_out(settings: Settings, columns: Columns) -> list[str]:
@@ -128,15 +128,15 @@ def _split(text: str) -> list[str]:
     return [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
 
 
-def _labels_with_commas(columns: Iterable[Sequence[Datum]]) -> set[str]:
+def _labels_with_separators(columns: Iterable[Sequence[Datum]]) -> set[str]:
     texts = (cell for column in columns for cell in set(column) if isinstance(cell, str))
     return {comparable(text) for text in texts if _SEPARATOR.search(text)}
 
 
-def _labels(texts: Iterable[str], with_commas: Collection[str]) -> list[str]:
+def _labels(texts: Iterable[str], with_separators: Collection[str]) -> list[str]:
     """A label of the data is not split, and nor is a comparison, in which a comma may be a decimal mark."""
     texts = [found[1] if (found := _IN_QUOTES.fullmatch(text)) else text for text in texts]
-    whole = [(text, comparable(text) in with_commas or _may_have_decimal_comma(text)) for text in texts]
+    whole = [(text, comparable(text) in with_separators or _may_have_decimal_comma(text)) for text in texts]
     return [label for text, is_whole in whole for label in ([text] if is_whole else _split(text))]
 
 
@@ -145,17 +145,20 @@ def _may_have_decimal_comma(text: str) -> bool:
     return before.lstrip().startswith(_SIGNS) and after[:1].isdigit()
 
 
-def _blanked(columns: Columns, title: str, labels: list[str]) -> Sequence[Datum]:
+def _blanked(columns: Columns, titles: Iterable[str], labels: list[str]) -> tuple[Sequence[Datum], ...]:
     """A label such as "<0.01" is a comparison, unless the data has it as a result."""
-    column = columns.values[title]
     if not labels:
-        return column
+        return tuple(columns.values[title] for title in titles)
     # An error value such as #N/A can be listed here, although no cell function would take it as a label.
     texts = set(map(comparable, labels))
     limits = {comparable(limit) for found in _limits_among(columns, labels).values() for limit in found}
     missing = Choice.read(
         [one for one in labels if one.upper() not in ERRORS and comparable(one) not in limits], MISSING
     )
+    return tuple(_without_missing(columns.values[title], missing, texts) for title in titles)
+
+
+def _without_missing(column: Sequence[Datum], missing: Choice, texts: Collection[str]) -> Sequence[Datum]:
     blank = {
         cell
         for cell in set(column)
