@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from xladdin.errors import UserError
@@ -113,7 +112,7 @@ def _joined(entries: Sequence[Entry], student_list: StudentList, *, strict: bool
             continue
         entry = entries[place]
         source = other if other.has_id and not entry.has_id else entry
-        student = msgspec.structs.replace(refreshed(other.student, entry.student), id=source.student.id)
+        student = replace(refreshed(other.student, entry.student), id=source.student.id)
         joined[place] = replace(source, student=student)
     return joined, others
 

@@ -44,29 +44,25 @@ def show() -> ResponseReturnValue:
     state = folder().state()
     marked = [result.lines for result in state.results if result.file]
     right = [sum(line.answer.verdict in _RIGHT for line in lines) / len(marked) for lines in zip(*marked, strict=True)]
-    return page("key.html", right=right, key_formula=key_formula, file_name=_file_name() if _source() else "")
+    source = _source(state.exercise)
+    file_name = state.exercise.name + source.suffix if source else ""
+    return page("key.html", right=right, key_formula=key_formula, file_name=file_name)
 
 
-def _source() -> Path | None:
+def _source(exercise: Exercise) -> Path | None:
     """The exercise's file: as it was last corrected, or else as it was issued."""
-    exercise = folder().state().exercise
     latest, issued = corrected_file(folder().path, exercise), memory().course.exercise_file(exercise.name)
     if latest.is_file() and memory().course.contains(latest):
         return latest
     return issued if issued and issued.suffix == latest.suffix else None
 
 
-def _file_name() -> str:
-    exercise = folder().state().exercise
-    return exercise.name + corrected_file(folder().path, exercise).suffix
-
-
 @pages.get("/key/file")
 def file() -> ResponseReturnValue:
-    source, exercise = _source() or abort(404), folder().state().exercise
-    return download(
-        _file_name(), source.read_bytes() if exercise.source == "toml" else with_corrections(source, exercise)
-    )
+    exercise = folder().state().exercise
+    source = _source(exercise) or abort(404)
+    content = source.read_bytes() if exercise.source == "toml" else with_corrections(source, exercise)
+    return download(exercise.name + source.suffix, content)
 
 
 @pages.get("/key/question")
