@@ -1,6 +1,6 @@
 """When a value counts as an answer. The draw, the practice workbook and the grader all go by this."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from math import inf
 from statistics import median
@@ -22,6 +22,11 @@ _DAY_ZERO_1904 = datetime(1904, 1, 1)
 def cells_of(value: Any) -> tuple[Value, ...]:
     """The cells of one entry of `Values`."""
     return value if isinstance(value, tuple) else (value,)
+
+
+def value_of(cells: Sequence[Value]) -> Any:
+    """The entry of `Values` that has these cells."""
+    return cells[0] if len(cells) == 1 else tuple(cells)
 
 
 def plain(value: Value) -> str:

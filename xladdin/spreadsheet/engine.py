@@ -95,7 +95,7 @@ class Book:
         book = cls(cellrune.Workbook.create())
         for number, (name, rows) in enumerate(sheets.items()):
             if number:
-                book._workbook.add_sheet(name)
+                book.add_sheet(name)
             else:
                 book._workbook.rename_sheet("Sheet1", name)
             if rows:
@@ -271,6 +271,9 @@ class Book:
                 "dynamic_array": True,
             }
         )
+
+    def add_sheet(self, name: str) -> None:
+        self._change({"kind": "add_sheet", "name": name})
 
     def define(self, name: str, formula: str, sheet: str | None = None) -> None:
         self._change(

@@ -1,10 +1,12 @@
 """Other values for the inputs: a student's, or a probe's, which go further from the instructor's own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
+from typing import NamedTuple
 
 from xladdin.exercises.exercise import Values
+from xladdin.exercises.matching import cells_of, value_of
 from xladdin.exercises.workbook.patterns import (
     adds_to_one,
     arranged_like,
@@ -15,28 +17,46 @@ from xladdin.exercises.workbook.patterns import (
     numbers_of,
     span_around,
 )
-from xladdin.exercises.workbook.recipe import DrawnTable, Numbers
-from xladdin.spreadsheet.grid import Value
+from xladdin.exercises.workbook.recipe import DrawnTable, Numbers, Recipe
+from xladdin.spreadsheet.grid import Area, Value
 
 _MOST_CATEGORIES = 6
 
 
-def draw_rows(table: DrawnTable, original: Values, random: Random, *, far: bool) -> Values:
+class Draw(NamedTuple):
+    inputs: Values
+    rows: list[list[int]]
+    """For each table of the recipe, the place that each of its rows has in the instructor's data."""
+
+
+def draw_inputs(recipe: Recipe, areas: Mapping[str, Area], original: Values, random: Random, *, far: bool) -> Draw:
+    """The tables and the numbers. Random formulas need a calculation, so their cells keep the instructor's values."""
+    draw = Draw(dict(original), [_draw_rows(table, original, random, far=far) for table in recipe.tables])
+    for table, rows in zip(recipe.tables, draw.rows, strict=True):
+        draw.inputs.update({name: tuple(map(original[name].__getitem__, rows)) for name in table.names})
+    for rule in recipe.numbers:
+        numbers = _draw_numbers(rule, cells_of(original[rule.name]), areas[rule.name].width, random, far=far)
+        draw.inputs[rule.name] = value_of(numbers)
+    return draw
+
+
+def _draw_rows(table: DrawnTable, original: Values, random: Random, *, far: bool) -> list[int]:
     """With `far`, a few rows are much likelier than the others.
 
     An empty row stays where it is: it is a gap in the layout, or the lower part of merged cells.
     """
+    cells, empty = list(zip(*map(original.__getitem__, table.names), strict=True)), (None,) * len(table.names)
     chosen = list(range(sum(table.blocks)))
     for start, end in pairwise(accumulate(table.blocks, initial=0)):
-        rows = [row for row in range(start, end) if any(original[name][row] is not None for name in table.names)]
+        rows = [row for row in range(start, end) if cells[row] != empty]
         weights = [random.random() ** 3 for _ in rows] if far else None
         drawn = random.choices(rows, weights, k=len(rows)) if rows else []
         for row, source in zip(rows, sorted(drawn) if table.in_order else drawn, strict=True):
             chosen[row] = source
-    return {name: tuple(original[name][row] for row in chosen) for name in table.names}
+    return chosen
 
 
-def draw_numbers(rule: Numbers, original: Sequence[Value], width: int, random: Random, *, far: bool) -> list[Value]:
+def _draw_numbers(rule: Numbers, original: Sequence[Value], width: int, random: Random, *, far: bool) -> list[Value]:
     """With `far`, the ends of a span are likelier than its middle."""
     drawn = [
         number_at(span, random.betavariate(0.5, 0.5) if far else random.random()) if span else value

@@ -14,14 +14,15 @@ from xladdin.calculation.live_workbook import LiveWorkbook
 from xladdin.calculation.loading import load_workbook
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Exercise, Values
-from xladdin.exercises.matching import cells_of, too_close
+from xladdin.exercises.matching import cells_of, too_close, value_of
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.workbook.copies import write_copies
-from xladdin.exercises.workbook.other_values import change_fixed, draw_numbers, draw_rows
+from xladdin.exercises.workbook.other_values import Draw, change_fixed, draw_inputs
 from xladdin.exercises.workbook.recipe import Recipe
 from xladdin.exercises.workbook.rectangles import where
+from xladdin.exercises.workbook.row_lookups import RowLookups, row_lookups
 from xladdin.progress import Progress, silent
-from xladdin.spreadsheet.grid import Area, Cell, Error, Unavailable, Value, show
+from xladdin.spreadsheet.grid import Area, Cell, Error, Unavailable, show
 from xladdin.spreadsheet.references import copy_key, functions_in
 
 _MOST_DRAWS = 300
@@ -33,6 +34,8 @@ _CHANGE_SIZE = frozenset(
 _SEE_FORMULAS = frozenset(["FORMULATEXT", "ISFORMULA"])
 _CAPTION = re.compile(r"=(?:_xlfn\.)?FORMULATEXT\([^()]*\)")
 """It only shows another cell's formula, so no data changes it."""
+_DRAWS_BEFORE_LOOKUPS = 10
+"""Setting the look-ups up takes about as long as this many draws."""
 _PROBES = 60
 _PROBE_STYLES = [(0.5, 1.0, True), (0.4, 1.0, False), (0.15, 1.0, False), (0.3, 0.5, True), (0.1, 0.25, False)]
 """How far the fixed inputs move, the share of them that do, and whether keys do. The later ones break less."""
@@ -52,7 +55,10 @@ class WorkbookData:
         """The names whose values a draw can change."""
         self._most_follow = 2 * sum(solver.areas[name].size for name in following) > len(solver.work.computed)
         self._sound = {name: _sound_places(self.solution[name]) for name in self.following}
+        self._samples = 0
         self._last_sample: Values = {}
+        self._work = solver.work
+        """The workbook that has the last sample."""
         self.edges = {name: edge for name in following if (edge := self._free_edge(solver.areas[name]))}
         """For each spill whose size follows the data, the empty cells that it would fill first if it grew."""
 
@@ -69,10 +75,8 @@ class WorkbookData:
         return [cell for cell in beyond if work.value(cell) is None]
 
     @cached_property
-    def _work(self) -> LiveWorkbook:
+    def _with_random_formulas(self) -> LiveWorkbook:
         """The master with its random formulas back in it. Loading them is much quicker than entering them."""
-        if not self._recipe.random_runs:
-            return self._solver.work
         from xladdin.spreadsheet.package import Package
 
         package = Package(self._exercise.master)
@@ -82,8 +86,14 @@ class WorkbookData:
         work.pin({cell: master.value(cell) for cell in master.computed if _CAPTION.fullmatch(master.formula(cell))})
         return work
 
+    @cached_property
+    def _lookups(self) -> RowLookups | None:
+        if not self._recipe.tables or self._sees_formulas:
+            return None
+        return row_lookups(self._solver, self._recipe, self.original, set(self.following))
+
     def _read(self, work: LiveWorkbook, name: str) -> Any:
-        return _entry(work.values(self._solver.areas[name]))
+        return value_of(work.values(self._solver.areas[name]))
 
     def draw(
         self,
@@ -114,18 +124,17 @@ class WorkbookData:
 
     def key(self, inputs: Values) -> Values:
         solver = self._solver
-        if inputs is not self._last_sample or not self._draw_has_the_answers:
+        if inputs is not self._last_sample or self._work is solver.work or self._sees_formulas:
             return solver.solve(inputs)
         stuck = {name: solver.value(name) for name in solver.stuck}
         return inputs | {name: self.value(name) for name in solver.formulas} | stuck
 
     @cached_property
-    def _draw_has_the_answers(self) -> bool:
-        """Whether the workbook with the random formulas computes what the master would from their numbers."""
+    def _sees_formulas(self) -> bool:
+        """If so, a copy of the master with formulas in the place of its inputs can give other answers."""
         work = self._solver.work
         formulas = {*map(work.formula, work.computed), *(formula for _, _, formula in work.facts.names)}
-        sees_formulas = (functions_in(text) & _SEE_FORMULAS for text in formulas if not _CAPTION.fullmatch(text))
-        return bool(self._recipe.random_runs) and not any(sees_formulas)
+        return any(functions_in(text) & _SEE_FORMULAS for text in formulas if not _CAPTION.fullmatch(text))
 
     def _identity(self, values: Values) -> tuple[Any, ...]:
         """The same rows in another order give the same answers."""
@@ -154,29 +163,31 @@ class WorkbookData:
 
     def sample(self, random: Random, *, far: bool = False) -> Values:
         """One draw, usable or not. `value` and `fault` then tell of the master on that data."""
-        solver, inputs = self._solver, self._rows_and_numbers(random, far=far)
-        random_names = self._recipe.random_names
-        if self._recipe.random_runs:
-            for name in self._varying:
-                if name not in random_names:
-                    self._work.book.write_cells(solver.areas[name], cells_of(inputs[name]))
-            self._work.book.reseed(random.getrandbits(31))
-        else:
-            solver.prepare(inputs)
+        draw = self._draw(random, far=far)
+        self._samples += 1
+        self._work = self._enter(draw, random)
         if self._recipe.random_runs or self._most_follow:
             self._work.book.calculate_all()
-        self._last_sample = inputs | {name: self.value(name) for name in random_names}
+        self._last_sample = draw.inputs | {name: self.value(name) for name in self._recipe.random_names}
         return self._last_sample
 
-    def _rows_and_numbers(self, random: Random, *, far: bool) -> Values:
-        """The part of a draw that needs no calculation."""
-        inputs = dict(self.original)
-        for table in self._recipe.tables:
-            inputs |= draw_rows(table, self.original, random, far=far)
-        for rule in self._recipe.numbers:
-            width = self._solver.areas[rule.name].width
-            inputs[rule.name] = _entry(draw_numbers(rule, cells_of(inputs[rule.name]), width, random, far=far))
-        return inputs
+    def _draw(self, random: Random, *, far: bool) -> Draw:
+        return draw_inputs(self._recipe, self._solver.areas, self.original, random, far=far)
+
+    def _enter(self, draw: Draw, random: Random) -> LiveWorkbook:
+        """Put a draw into the master or into a copy of it. Returns which."""
+        if self._recipe.random_runs:
+            work = self._with_random_formulas
+            for name in self._varying:
+                if name not in self._recipe.random_names:
+                    work.book.write_cells(self._solver.areas[name], cells_of(draw.inputs[name]))
+            work.book.reseed(random.getrandbits(31))
+            return work
+        if self._samples > _DRAWS_BEFORE_LOOKUPS and self._lookups:
+            self._lookups.enter(draw)
+            return self._lookups.work
+        self._solver.prepare(draw.inputs)
+        return self._solver.work
 
     def value(self, name: str) -> Any:
         return self._read(self._work, name)
@@ -204,7 +215,7 @@ class WorkbookData:
     def _mistakes_show(self) -> bool:
         for question in self._exercise.questions:
             if question.mistakes and question.id in self._sound:
-                mistakes = [_entry(self._work.values(mistake.area)) for mistake in question.mistakes]
+                mistakes = [value_of(self._work.values(mistake.area)) for mistake in question.mistakes]
                 if too_close(question, mistakes, self.value(question.id)) is not None:
                     return False
         return True
@@ -213,13 +224,13 @@ class WorkbookData:
         for number in range(_PROBES if self._varying or self._fixed_to_change else 0):
             random = Random(f"{seed}/probe {number}")
             needs_calculating = self._recipe.random_runs or self.edges
-            inputs = self.sample(random, far=True) if needs_calculating else self._rows_and_numbers(random, far=True)
+            inputs = self.sample(random, far=True) if needs_calculating else self._draw(random, far=True).inputs
             if self.edges and self.fault():
                 continue
             spread, share, keys = _PROBE_STYLES[number % len(_PROBE_STYLES)]
             names = self._fixed_to_change
             for name in random.sample(names, min(len(names), max(1, round(share * len(names))))):
-                inputs[name] = _entry(change_fixed(cells_of(inputs[name]), random, spread, keys=keys))
+                inputs[name] = value_of(change_fixed(cells_of(inputs[name]), random, spread, keys=keys))
             yield inputs
 
     @cached_property
@@ -257,10 +268,6 @@ class WorkbookData:
             runs = [run for run in self._recipe.random_runs if run.area.overlaps(self._solver.areas[name])]
             rules += [re.sub(r"⟨.*?⟩|\s", "", copy_key(run.formula, 1, 1)) for run in runs]
         return rules
-
-
-def _entry(values: Sequence[Value]) -> Any:
-    return values[0] if len(values) == 1 else tuple(values)
 
 
 def _sound_places(value: Any) -> list[int]:

@@ -1,0 +1,60 @@
+"""Filled columns, such as BMI beside weight and height, in which each result depends on its own row and no other."""
+
+from collections.abc import Collection, Iterable
+
+from xladdin.exercises.solver import Solver
+from xladdin.exercises.workbook.rectangles import columns_of
+from xladdin.spreadsheet.formulas import names_in
+from xladdin.spreadsheet.grid import Area, Cell, CellSet
+from xladdin.spreadsheet.references import copy_key, functions_in
+
+_SEE_PLACES = frozenset(["ROW", "ROWS", "CELL", "OFFSET", "INDIRECT", "SUBTOTAL", "AGGREGATE"])
+"""Their result can depend on where a cell stands, or on whether its row is hidden."""
+
+
+class RowFormulas:
+    def __init__(self, solver: Solver, following: Collection[str]) -> None:
+        """`following` has the names whose values a draw can change."""
+        self._work = solver.work
+        self._columns = [
+            column for name in following if name not in solver.inputs for column in columns_of(solver.areas[name])
+        ]
+        changing = {cell for name in following for cell in solver.areas[name].cells()}
+        steady = {cell for name, area in solver.areas.items() if name not in following for cell in area.cells()}
+        self._may_change = CellSet(changing | (self._work.computed.keys() - steady))
+
+    def beside(self, table: list[Area]) -> list[Area]:
+        """Those that are computed from a table's columns, directly or through one another."""
+        waiting = [column for column in self._columns if column.height == table[0].height and self._is_filled(column)]
+        found: list[Area] = []
+        while more := [column for column in waiting if self._reads_own_row(column, table + found)]:
+            found += more
+            waiting = [column for column in waiting if column not in more]
+        return found
+
+    def _is_filled(self, column: Area) -> bool:
+        """Whether it has copies of one plain formula, which does not look at its place."""
+        work, formula = self._work, self._work.formula(column.first)
+        if not formula or functions_in(formula) & _SEE_PLACES or self._uses_named_formula(formula, column.sheet):
+            return False
+        if any(work.computed.get(cell) or cell in work.frozen for cell in column.cells()):
+            return False
+        return len({copy_key(work.formula(cell), cell.row, cell.column) for cell in column.cells()}) == 1
+
+    def _uses_named_formula(self, formula: str, sheet: str) -> bool:
+        defined = {name.lower() for name, _, _ in self._work.facts.names}
+        used = defined.intersection([*names_in(formula), *map(str.lower, functions_in(formula))])
+        return not all(self._work.book.named_area(name, sheet) for name in used)
+
+    def _reads_own_row(self, column: Area, known: list[Area]) -> bool:
+        """References move evenly down a filled column, so its first and last cell tell of all of them.
+
+        Any other reference must be to one row, because =A2*K2:K9 takes the cell of K2:K9 that is level with it.
+        """
+        first = self._other_reads(column.first, (one.first for one in known))
+        last = self._other_reads(column.last, (one.last for one in known))
+        return first == last and all(area.height == 1 and not self._may_change.within(area) for area in first)
+
+    def _other_reads(self, cell: Cell, own_row: Iterable[Cell]) -> set[Area]:
+        own = CellSet(own_row)
+        return {area for area in self._work.reads(cell) if len(own.within(area)) != area.size}
