@@ -18,6 +18,7 @@ from xladdin.assignments.serving import Served, Serving, pool_for
 from xladdin.assignments.store import Settings, Store, reading, writing
 from xladdin.assignments.students import take_in_roster
 from xladdin.errors import UserError
+from xladdin.exercises.data_source import DataSource
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.handouts.key import answer_key
@@ -75,7 +76,7 @@ def make_new(
         settings = new_settings(exercise, seed, example)
         serving = Serving(exercise, settings.seed, settings.token)
         serving.start(pool, roster.students)
-        notes = [] if checked or is_shipped else _check(template, exercise, progress)
+        notes = [] if checked or is_shipped else _check(template, serving.source, progress)
         fingerprints = serving.source.solver.fingerprints()
         served = serving.serve(roster.students, progress)
     keys = {student: one.key for student, one in served.items()}
@@ -90,11 +91,11 @@ def make_new(
     return made
 
 
-def _check(template: str, exercise: Exercise, progress: Progress) -> list[str]:
+def _check(template: str, source: DataSource, progress: Progress) -> list[str]:
     """Refuse an exercise that is not fit to hand out. Returns the notes on it."""
     from xladdin.authoring.checking import check
 
-    found = check(exercise, progress, quick=True)
+    found = check(source.solver.exercise, progress, quick=True, source=source)
     if found.problems:
         more = f" Checking it lists {len(found.problems) - 1} more." if len(found.problems) > 1 else ""
         raise UserError(f"{template} cannot be used yet. {found.problems[0]}{more}")

@@ -57,7 +57,7 @@ class Serving:
         for some in self._share_the_work(students):
             alone |= some
             progress("Drawing data", len(alone), len(students))
-        first = {student: served.drawn for student, served in alone.items()}
+        first = {student: served.key | served.drawn for student, served in alone.items()}
         ids = [student.id for student in students]
         draws = self.source.draw(self._seed, ids, (), progress if len(first) < len(ids) else silent, first)
         found = {}

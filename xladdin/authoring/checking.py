@@ -1,5 +1,6 @@
 """`xladdin check`: trying an exercise on many sets of data, and grading its own solution."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from xladdin.authoring.capacity import capacity_sentence
@@ -28,9 +29,14 @@ class Checked:
     """A sentence on how many students can get data of their own."""
 
 
-def check(exercise: Exercise, progress: Progress = silent, *, quick: bool = False) -> Checked:
-    """A `quick` check finds the same problems and notes, but does not estimate the capacity."""
-    source, capacity = data_source(exercise), ""
+def check(
+    exercise: Exercise, progress: Progress = silent, *, quick: bool = False, source: DataSource | None = None
+) -> Checked:
+    """A `quick` check finds the same problems and notes, but does not estimate the capacity.
+
+    A caller that has the exercise's `source` saves time by giving it.
+    """
+    source, capacity = source or data_source(exercise), ""
     try:
         findings = _findings(exercise, source, progress)
         if isinstance(source, TemplateData) and not quick:
@@ -48,18 +54,24 @@ def _findings(exercise: Exercise, source: DataSource, progress: Progress) -> lis
     if isinstance(source, TemplateData):
         findings += template_findings(source.model)
     trials = []
-    drawn = _draws(exercise, source, progress)
-    for inputs in drawn:
-        key = source.key(inputs)
+    count = _draw_count(exercise, source)
+    has_mistakes = any(question.mistakes for question in exercise.questions)
+    for inputs in _draws(source, count, progress):
+        key = solver.solve(inputs) if has_mistakes else source.key(inputs)
         trials.append(SolvedDraw(key, {question.id: solver.mistakes(question) for question in exercise.questions}))
-        progress("Checking the answers", len(trials), len(drawn))
+        progress("Checking the answers", len(trials), count)
     findings += key_findings(solver, trials)
     return findings + list(solution_findings(exercise, trials[0].key))
 
 
-def _draws(exercise: Exercise, source: DataSource, progress: Progress) -> list[Values]:
+def _draw_count(exercise: Exercise, source: DataSource) -> int:
+    if isinstance(source, TemplateData):
+        return _TEMPLATE_DRAWS
+    return 1 if all(entry.fixed for entry in exercise.inputs) else _WORKBOOK_DRAWS
+
+
+def _draws(source: DataSource, count: int, progress: Progress) -> Iterable[Values]:
     """Two may be the same: an exercise with few different draws still serves a small class."""
     if isinstance(source, TemplateData):
-        return list(source.cases([f"check/{number}" for number in range(_TEMPLATE_DRAWS)], progress))
-    count = 1 if all(entry.fixed for entry in exercise.inputs) else _WORKBOOK_DRAWS
-    return [source.draw("check", [str(number)])[0] for number in range(count)]
+        return list(source.cases([f"check/{number}" for number in range(count)], progress))
+    return (source.draw("check", [str(number)])[0] for number in range(count))

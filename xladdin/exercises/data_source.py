@@ -1,6 +1,6 @@
 """What the rest of xladdin asks about how an exercise's inputs vary."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from xladdin.exercises.exercise import Exercise, Values
@@ -28,7 +28,7 @@ class DataSource(Protocol):
     ) -> list[Values]:
         """The inputs for each id. `taken` has the keys (inputs and answers) of those who were served before.
 
-        `first` has the results of `draw_alone` for some of the ids. It saves time, and changes nothing.
+        `first` has what `draw_alone` gave some of the ids, with its key. It saves time, and changes nothing.
         """
         ...
 
@@ -40,7 +40,11 @@ class DataSource(Protocol):
         ...
 
     def key(self, inputs: Values) -> Values:
-        """What `solver.solve` gives for them, by the quickest way."""
+        """What `solver.solve` gives for them, by the quickest way. The solver may be left on other data."""
+        ...
+
+    def signature(self, values: Values) -> Hashable:
+        """Equal for two keys that count as the same data."""
         ...
 
     def probes(self, seed: str) -> Iterator[Values]:

@@ -10,6 +10,8 @@ from xladdin.spreadsheet.numbers import number_readings
 
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
+READ_ANYWHERE = frozenset(["OFFSET", "INDIRECT"])
+"""Functions that can read cells which the formula does not name."""
 
 _COLUMN = r"\$?[A-Za-z]{1,3}"
 _ROW = r"\$?[1-9][0-9]{0,6}"

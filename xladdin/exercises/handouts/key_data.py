@@ -111,7 +111,7 @@ class KeyData:
         """Store everyone's values of one range. Gives the formula for each of its cells."""
         rows: list[Sequence[Value | tuple[bool]]] = [cells_of(key[name]) for _, key in self._keys]
         distinct = dict.fromkeys(chain.from_iterable(rows))
-        if True in distinct or False in distinct:
+        if (True in distinct or False in distinct) and bool in set(map(type, chain.from_iterable(rows))):
             rows = [_distinguished(cells_of(key[name])) for _, key in self._keys]
             distinct = dict.fromkeys(chain.from_iterable(rows))
         width = len(str(len(distinct)))
@@ -131,9 +131,9 @@ class KeyData:
         return formulas
 
 
-def _distinguished(cells: tuple[Value, ...]) -> Sequence[Value | tuple[bool]]:
+def _distinguished(cells: tuple[Value, ...]) -> list[Value | tuple[bool]]:
     """To Python, TRUE and 1 are one key."""
-    return [(cell,) if isinstance(cell, bool) else cell for cell in cells] if bool in set(map(type, cells)) else cells
+    return [(cell,) if isinstance(cell, bool) else cell for cell in cells]
 
 
 def _pooled(value: Value) -> Value | Formula:

@@ -9,10 +9,9 @@ from xladdin.spreadsheet.formulas import names_in
 from xladdin.spreadsheet.grid import Area, Cell, CellSet, Unavailable, Value
 from xladdin.spreadsheet.package import Package
 from xladdin.spreadsheet.package.features import areas_read
-from xladdin.spreadsheet.references import functions_in
+from xladdin.spreadsheet.references import READ_ANYWHERE, functions_in
 
 _CHANGING = frozenset({"RAND", "RANDBETWEEN", "RANDARRAY", "NOW", "TODAY", "CELL", "INFO"})
-_READING_ANYWHERE = frozenset({"OFFSET", "INDIRECT"})
 
 
 class Recalculated:
@@ -32,7 +31,7 @@ class Recalculated:
         waiting = set(cells)
         if not waiting or not self.cells:
             return set()
-        found = self._using(_READING_ANYWHERE)
+        found = self._using(READ_ANYWHERE)
         waiting |= found
         tracer = Tracer(self.work, waiting.union(self.work.computed))
         tracer.trace(self.work.computed)
@@ -60,7 +59,7 @@ class Recalculated:
     def read_by(self, cells: Iterable[Cell], areas: Iterable[Area]) -> set[Area]:
         """Those of the areas that these formulas may read directly."""
         read = {area for cell in cells for area in self.work.reads(self.work.anchor(cell))}
-        anywhere = bool(self._using(_READING_ANYWHERE))
+        anywhere = bool(self._using(READ_ANYWHERE))
         return {area for area in areas if anywhere or any(map(area.overlaps, read))}
 
     def behind_arrays(self, areas: Iterable[Area]) -> set[Cell]:

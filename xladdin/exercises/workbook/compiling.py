@@ -83,7 +83,7 @@ class Compiler:
             trial = TrialDraws(solved, exercise)
             doubts = solved.spread(trial.stale() | self._pivot_doubts()) | doubts
             exercise = _with_room(exercise, trial.spills, solved)
-            (WorkbookData(exercise) if trial.spills else trial.data).draw("trial", ["student"])
+            (WorkbookData(exercise) if trial.spills else trial.source).draw("trial", ["student"])
             notes += self._trial_notes(trial, self._by_hand(doubts))
         by_hand = self._by_hand(doubts)
         questions = [

@@ -27,17 +27,19 @@ class Draw(NamedTuple):
     inputs: Values
     rows: list[list[int]]
     """For each table of the recipe, the place that each of its rows has in the instructor's data."""
+    seed: int
+    """For the random formulas."""
 
 
 def draw_inputs(recipe: Recipe, areas: Mapping[str, Area], original: Values, random: Random, *, far: bool) -> Draw:
     """The tables and the numbers. Random formulas need a calculation, so their cells keep the instructor's values."""
-    draw = Draw(dict(original), [_draw_rows(table, original, random, far=far) for table in recipe.tables])
-    for table, rows in zip(recipe.tables, draw.rows, strict=True):
-        draw.inputs.update({name: tuple(map(original[name].__getitem__, rows)) for name in table.names})
+    inputs, rows = dict(original), [_draw_rows(table, original, random, far=far) for table in recipe.tables]
+    for table, places in zip(recipe.tables, rows, strict=True):
+        inputs |= {name: tuple(map(original[name].__getitem__, places)) for name in table.names}
     for rule in recipe.numbers:
         numbers = _draw_numbers(rule, cells_of(original[rule.name]), areas[rule.name].width, random, far=far)
-        draw.inputs[rule.name] = value_of(numbers)
-    return draw
+        inputs[rule.name] = value_of(numbers)
+    return Draw(inputs, rows, random.getrandbits(31) if recipe.random_runs else 0)
 
 
 def _draw_rows(table: DrawnTable, original: Values, random: Random, *, far: bool) -> list[int]:

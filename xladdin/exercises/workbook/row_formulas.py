@@ -1,36 +1,36 @@
 """Filled columns, such as BMI beside weight and height, in which each result depends on its own row and no other."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.workbook.rectangles import columns_of
 from xladdin.spreadsheet.formulas import names_in
 from xladdin.spreadsheet.grid import Area, Cell, CellSet
-from xladdin.spreadsheet.references import copy_key, functions_in
+from xladdin.spreadsheet.references import READ_ANYWHERE, copy_key, functions_in
 
-_SEE_PLACES = frozenset(["ROW", "ROWS", "CELL", "OFFSET", "INDIRECT", "SUBTOTAL", "AGGREGATE"])
+_SEE_PLACES = READ_ANYWHERE | {"ROW", "ROWS", "CELL", "SUBTOTAL", "AGGREGATE"}
 """Their result can depend on where a cell stands, or on whether its row is hidden."""
 
 
 class RowFormulas:
     def __init__(self, solver: Solver, following: Collection[str]) -> None:
         """`following` has the names whose values a draw can change."""
-        self._work = solver.work
-        self._columns = [
-            column for name in following if name not in solver.inputs for column in columns_of(solver.areas[name])
-        ]
+        self._work, self._areas = solver.work, solver.areas
+        self._formulas = [name for name in solver.formulas if name in following]
         changing = {cell for name in following for cell in solver.areas[name].cells()}
         steady = {cell for name, area in solver.areas.items() if name not in following for cell in area.cells()}
         self._may_change = CellSet(changing | (self._work.computed.keys() - steady))
 
-    def beside(self, table: list[Area]) -> list[Area]:
-        """Those that are computed from a table's columns, directly or through one another."""
-        waiting = [column for column in self._columns if column.height == table[0].height and self._is_filled(column)]
-        found: list[Area] = []
-        while more := [column for column in waiting if self._reads_own_row(column, table + found)]:
-            found += more
+    def beside(self, table: Sequence[str]) -> list[str]:
+        """The steps and questions that are computed from a table's columns, directly or through one another."""
+        known = [self._areas[name] for name in table]
+        columns = {name: columns_of(self._areas[name]) for name in self._formulas}
+        level = (column for found in columns.values() for column in found if column.height == known[0].height)
+        waiting = list(filter(self._is_filled, level))
+        while more := [column for column in waiting if self._reads_own_row(column, known)]:
+            known += more
             waiting = [column for column in waiting if column not in more]
-        return found
+        return [name for name, found in columns.items() if set(known).issuperset(found)]
 
     def _is_filled(self, column: Area) -> bool:
         """Whether it has copies of one plain formula, which does not look at its place."""

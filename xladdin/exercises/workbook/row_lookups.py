@@ -1,22 +1,26 @@
 """A quicker copy of the master for a class whose data is drawn by rows.
 
 Writing cells and computing formulas one at a time is most of the cost of a key. A drawn row is one of the instructor's
-own, and so are the results that depend on that row alone. So each such column becomes one formula that picks from the
-instructor's values, and a draw only writes the numbers of its rows.
+own, and so are the results that depend on that row alone, so those are looked up. In the copy, each such column that
+another formula reads is one formula that picks from the instructor's values. A draw writes only its row numbers.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from itertools import chain
 from random import Random
 
+from xladdin.calculation.live_workbook import LiveWorkbook
 from xladdin.calculation.loading import load_workbook
 from xladdin.exercises.exercise import Values
-from xladdin.exercises.matching import cells_of
+from xladdin.exercises.matching import cells_of, value_of
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.workbook.other_values import Draw, draw_inputs
-from xladdin.exercises.workbook.recipe import DrawnTable, Recipe
+from xladdin.exercises.workbook.recipe import Recipe
+from xladdin.exercises.workbook.rectangles import columns_of
 from xladdin.exercises.workbook.row_formulas import RowFormulas
 from xladdin.spreadsheet.engine import EngineError
-from xladdin.spreadsheet.grid import Area, Cell
+from xladdin.spreadsheet.grid import Area, Cell, Value
+from xladdin.spreadsheet.references import LAST_COLUMN, LAST_ROW, READ_ANYWHERE
 
 _SHEET = "xladdin rows"
 _FEWEST_CELLS = 200
@@ -25,61 +29,108 @@ _COMPARED_DRAWS = 2
 
 
 class RowLookups:
-    def __init__(self, solver: Solver, columns: Sequence[list[Area]]) -> None:
-        """`columns` has, for each table of the recipe, those to look up."""
+    def __init__(self, solver: Solver, tables: dict[int, list[str]], solution: Values) -> None:
+        """`tables` has the names of the inputs and row formulas of each, by the table's place in the recipe."""
         self.work = load_workbook(solver.exercise.master)
-        originals = [{column: self.work.values(column) for column in table} for table in columns]
-        looked_up = {column for table in columns for column in table}
-        self._written = [entry for entry in solver.exercise.inputs if not entry.fixed and entry.area not in looked_up]
-        self._row_lists: dict[int, Cell] = {}
-        book, free = self.work.book, Cell(_SHEET, 1, 1)
-        book.add_sheet(_SHEET)
-        for place, table in enumerate(originals):
-            if not table:
-                continue
-            self._row_lists[place] = free
-            rows = Area(_SHEET, 2, free.column, 1 + columns[place][0].height, free.column)
-            book.set_formula(rows.first, f'=1+_xlfn.TEXTSPLIT({free.address},,",")', rows)
-            for column, values in table.items():
-                free = free.moved(right=1)
-                book.write_column(free, values)
-                book.write_column(column.first, [None] * column.size)
-                picked = f"=_xlfn.CHOOSEROWS({column.starting_at(free).reference},{rows.reference})"
-                book.set_formula(column.first, picked, column)
-            free = free.moved(right=1)
+        self.work.book.add_sheet(_SHEET)
+        self._areas, self._free = solver.areas, Cell(_SHEET, 1, 1)
+        self._tables = {name: place for place, names in tables.items() for name in names}
+        self._rows = {
+            name: _in_rows(solution[name], self._areas[name].width)
+            for name in self._tables
+            if name not in solver.inputs
+        }
+        self._written = [name for name, entry in solver.inputs.items() if not entry.fixed and name not in self._tables]
+        self._row_lists: dict[int, Area] = {}
+        originals = {
+            column: (name, self.work.values(column))
+            for name in self._tables
+            for column in columns_of(self._areas[name])
+        }
+        self.work.pin(dict.fromkeys(cell for column in originals for cell in column.cells()))
+        for column in _read_by_other_formulas(solver.work, originals):
+            name, values = originals[column]
+            if None in values:  # A formula would give 0 for an empty cell.
+                self._written.append(name)
+            else:
+                self._look_up(column, values, self._tables[name])
 
-    def enter(self, draw: Draw) -> None:
-        for place, cell in self._row_lists.items():
-            self.work.book.write_column(cell, [",".join(map(str, draw.rows[place]))])
-        for entry in self._written:
-            self.work.book.write_cells(entry.area, cells_of(draw.inputs[entry.name]))
+    def _look_up(self, column: Area, values: tuple[Value, ...], table: int) -> None:
+        book = self.work.book
+        if table not in self._row_lists:
+            rows = self._row_lists[table] = self._spare_column(column)
+            book.set_formula(rows.first, f'=1+_xlfn.TEXTSPLIT({rows.first.moved(down=-1).address},,",")', rows)
+        source = self._spare_column(column)
+        book.write_cells(source, values)
+        book.set_formula(
+            column.first, f"=_xlfn.CHOOSEROWS({source.reference},{self._row_lists[table].reference})", column
+        )
+
+    def _spare_column(self, like: Area) -> Area:
+        """The cell above it is free too."""
+        self._free = self._free.moved(right=1)
+        return like.starting_at(self._free.moved(down=1))
+
+    def enter(self, draw: Draw) -> Values:
+        """Returns the results of the row formulas, which the copy may lack."""
+        for table, rows in self._row_lists.items():
+            self.work.book.write_column(rows.first.moved(down=-1), [",".join(map(str, draw.rows[table]))])
+        for name in self._written:
+            self.work.book.write_cells(self._areas[name], cells_of(draw.inputs[name]))
+        return {
+            name: tuple(chain.from_iterable(map(rows.__getitem__, draw.rows[self._tables[name]])))
+            for name, rows in self._rows.items()
+        }
 
 
-def row_lookups(solver: Solver, recipe: Recipe, original: Values, following: Collection[str]) -> RowLookups | None:
+def _in_rows(cells: tuple[Value, ...], width: int) -> list[tuple[Value, ...]]:
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+
+def _read_by_other_formulas(work: LiveWorkbook, columns: Collection[Area]) -> list[Area]:
+    if work.uses(READ_ANYWHERE):
+        return list(columns)
+    others = work.computed.keys() - {cell for column in columns for cell in column.cells()}
+    read = {area for cell in others for area in work.reads(work.anchor(cell))}
+    return [column for column in columns if any(map(column.overlaps, read))]
+
+
+def row_lookups(solver: Solver, recipe: Recipe, solution: Values, following: Collection[str]) -> RowLookups | None:
     """None if there is little to gain, or if the copy does not compute just what the master does."""
     formulas = RowFormulas(solver, following)
-    columns = [_columns_to_look_up(solver, table, original, formulas) for table in recipe.tables]
-    if sum(column.size for table in columns for column in table) < _FEWEST_CELLS:
+    tables = {
+        place: [*table.names, *formulas.beside(table.names)]
+        for place, table in enumerate(recipe.tables)
+        if solver.areas[table.names[0]].width == 1
+    }
+    areas = [solver.areas[name] for names in tables.values() for name in names]
+    if sum(area.size for area in areas) < _FEWEST_CELLS or _in_the_way_of_a_spill(solver.work, areas):
         return None
     try:
-        lookups = RowLookups(solver, columns)
+        lookups = RowLookups(solver, tables, solution)
     except EngineError:
         return None
+    original = {name: solution[name] for name in solver.inputs}
     draws = (draw_inputs(recipe, solver.areas, original, Random(seed), far=False) for seed in range(_COMPARED_DRAWS))
     return lookups if all(_agrees(lookups, solver, draw) for draw in draws) else None
 
 
-def _columns_to_look_up(solver: Solver, table: DrawnTable, original: Values, formulas: RowFormulas) -> list[Area]:
-    """Not a column with an empty cell, which a formula would turn into 0."""
-    areas = [solver.areas[name] for name in table.names]
-    if any(area.width > 1 for area in areas):
-        return []
-    filled = [solver.areas[name] for name in table.names if None not in original[name]]
-    return filled + formulas.beside(areas)
+def _in_the_way_of_a_spill(work: LiveWorkbook, areas: list[Area]) -> bool:
+    """A spill that grows must meet the same filled cells as in the master."""
+    reach = [Area(*cell, LAST_ROW, LAST_COLUMN) for cell in work.spilling]
+    return any(area.overlaps(other) for area in areas for other in reach)
 
 
 def _agrees(lookups: RowLookups, solver: Solver, draw: Draw) -> bool:
-    """Compared as text, because to Python TRUE equals 1."""
-    lookups.enter(draw)
-    solver.solve(draw.inputs)
-    return all(repr(lookups.work.values(area)) == repr(solver.work.values(area)) for area in solver.areas.values())
+    known, key = draw.inputs | lookups.enter(draw), solver.solve(draw.inputs)
+    lookups.work.book.calculate_all()
+    for name in solver.formulas:
+        value = known[name] if name in known else value_of(lookups.work.values(solver.areas[name]))
+        if name not in solver.stuck and _typed(value) != _typed(key[name]):
+            return False
+    return True
+
+
+def _typed(value: object) -> tuple[object, ...]:
+    """To Python, TRUE equals 1."""
+    return value, *map(type, cells_of(value))

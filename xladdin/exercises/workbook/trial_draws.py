@@ -30,18 +30,19 @@ _EVERYDAY = frozenset([0, 0.5, 1, 2, 10, 100, 365, 1.96])
 class TrialDraws:
     def __init__(self, solved: Solved, exercise: Exercise) -> None:
         self._solved, self._areas = solved, exercise.areas
-        self.data = data = WorkbookData(exercise)
+        self.source = WorkbookData(exercise)
+        self._sampler = sampler = self.source.sampler
         self.spills: dict[str, Area] = {}
         """The room that each spill needed, where that is more than it has."""
         self.changed: set[str] = set()
-        for number in range(_DRAWS_FOR_SPILLS if data.edges else _DRAWS):
-            data.sample(Random(number), far=number % 2 == 1)
-            self.changed.update(name for name in data.following if data.value(name) != data.solution[name])
-            for name in data.edges:
-                self._make_room(name, data.spill_of(name))
+        for number in range(_DRAWS_FOR_SPILLS if sampler.edges else _DRAWS):
+            sampler.calculate(sampler.draw(Random(number), far=number % 2 == 1))
+            self.changed.update(name for name in sampler.following if sampler.value(name) != sampler.solution[name])
+            for name in sampler.edges:
+                self._make_room(name, sampler.spill_of(name))
         self._changed_cells = CellSet(cell for name in self.changed for cell in self._areas[name].cells())
         small = {name for name in self.changed if self._areas[name].size <= _SMALL_RANGE}
-        self._results = self._summaries() | self._numbers(small - data.original.keys())
+        self._results = self._summaries() | self._numbers(small - sampler.original.keys())
         self._few, self._all = self._results | self._numbers(small), self._numbers(self.changed)
 
     def _make_room(self, name: str, needed: Area) -> None:
@@ -56,15 +57,15 @@ class TrialDraws:
         return {
             abs(value): where(cell.area)
             for name in sorted(names)
-            for cell, value in zip(self._areas[name].cells(), cells_of(self.data.solution[name]), strict=True)
+            for cell, value in zip(self._areas[name].cells(), cells_of(self._sampler.solution[name]), strict=True)
             if isinstance(value, float)
         }
 
     def _summaries(self) -> dict[float, str]:
         """What an instructor may have worked out elsewhere from a column of data."""
         found: dict[float, str] = {}
-        for name in sorted(self.changed & self.data.original.keys()):
-            numbers = numbers_of(cells_of(self.data.original[name]))
+        for name in sorted(self.changed & self._sampler.original.keys()):
+            numbers = numbers_of(cells_of(self._sampler.original[name]))
             if len(numbers) > 2 and self._areas[name].width == 1:
                 found |= {
                     abs(f(numbers)): f"the {word} of {where(self._areas[name])}" for word, f in _SUMMARIES.items()
@@ -83,7 +84,7 @@ class TrialDraws:
         return found
 
     def _pasted(self) -> dict[Cell, str]:
-        fixed = {name: value for name, value in self.data.original.items() if name not in self.data.following}
+        fixed = {name: value for name, value in self._sampler.original.items() if name not in self._sampler.following}
         sources = {
             name: _source(abs(value), self._results) for name, value in fixed.items() if isinstance(value, float)
         }
@@ -103,7 +104,7 @@ class TrialDraws:
         """Typed numbers that equal a varying input. They may stand for it, or be equal by chance."""
         singles = {
             abs(value): self._areas[name]
-            for name, value in self.data.original.items()
+            for name, value in self._sampler.original.items()
             if name in self.changed and isinstance(value, float)
         }
         for run in self._solved.runs:

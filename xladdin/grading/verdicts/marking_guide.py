@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from xladdin.exercises.exercise import Exercise, Question, Values
 from xladdin.exercises.matching import cells_of, plain, states_tolerance, usual_size
-from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import data_source
 from xladdin.grading.verdicts.probe_data import choose_cases, solved_pool
 from xladdin.grading.verdicts.responses import Entry
@@ -24,14 +23,15 @@ _FEW_PARAMETERS = 12
 
 class MarkingGuide:
     def __init__(self, exercise: Exercise, seed: str) -> None:
-        self.exercise, self.solver, self._seed = exercise, Solver(exercise), seed
+        self.exercise, self._source, self._seed = exercise, data_source(exercise), seed
+        self.solver = self._source.solver
         self.innocent_numbers = cache(self._innocent_numbers)
         self.known_texts = cache(self._known_texts)
         self.reads_whole_columns = cache(self._reads_whole_columns)
 
     @cached_property
     def _pool(self) -> list[Values]:
-        return solved_pool(self.solver, data_source(self.exercise).probes(f"{self._seed}/probes"))
+        return solved_pool(self._source, f"{self._seed}/probes")
 
     @cached_property
     def cases(self) -> list[Values]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice
 
+from xladdin.exercises.data_source import DataSource
 from xladdin.exercises.exercise import Values
 from xladdin.exercises.matching import cells_of
 from xladdin.exercises.solver import Solver
@@ -41,14 +42,15 @@ def choose_cases(solver: Solver, pool: list[Values]) -> list[Values]:
     return [pool[place] for place in chosen]
 
 
-def solved_pool(solver: Solver, candidates: Iterable[Values]) -> list[Values]:
+def solved_pool(source: DataSource, seed: str) -> list[Values]:
     """Cases in which the master gives no error. Only where there are too few, those with the fewest errors."""
+    solver = source.solver
     wanted = _POOL if len(solver.work.computed) < _LARGE else _POOL_FOR_LARGE
     asked = [question.id for question in solver.exercise.questions if question.kind != "written"]
     clean: list[Values] = []
     faulty: list[tuple[int, Values]] = []
-    for inputs in islice(candidates, _MOST_TRIED):
-        case = solver.solve(inputs)
+    for inputs in islice(source.probes(seed), _MOST_TRIED):
+        case = source.key(inputs)
         errors = sum(isinstance(cell, Error | Unavailable) for name in asked for cell in cells_of(case[name]))
         if errors:
             faulty = sorted([*faulty, (errors, case)], key=lambda pair: pair[0])[:wanted]

@@ -114,4 +114,5 @@ def cell_ending(value: Value, formula: str = "") -> str:
         case str():
             return f' t="inlineStr"><is>{text_xml(value)}</is></c>'
         case _:
-            return f">{formula}<v>{repr(float(value)).removesuffix('.0')}</v></c>"
+            number = repr(value + 0.0).removesuffix(".0")  # The sum turns -0 into 0.
+            return f">{formula}<v>{number}</v></c>"
