@@ -7,10 +7,11 @@ from xladdin.calculation.loading import load_workbook
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Question
 from xladdin.exercises.handouts.filling import filled
-from xladdin.exercises.handouts.practice import practice_key, practice_workbook
+from xladdin.exercises.handouts.practice import practice_workbook
 from xladdin.exercises.handouts.practice_checks import Checks
+from xladdin.exercises.handouts.practice_data import practice_key
 from xladdin.exercises.matching import cells_of, matches
-from xladdin.exercises.sources import load_exercise
+from xladdin.exercises.sources import data_source, load_exercise
 from xladdin.spreadsheet.package import Package, Page
 from xladdin.spreadsheet.references import functions_in
 
@@ -42,7 +43,7 @@ def test_a_column_gets_a_tick_or_the_hint_for_its_first_wrong_cell():
     exercise = load_exercise("two-groups")
     content, _ = practice(exercise)
     column = exercise.questions[0]
-    right = practice_key(exercise, "tests", [key for _, key in keys_for(exercise, 2)])[column.id]
+    right = practice_key(data_source(exercise), "tests", [key for _, key in keys_for(exercise, 2)])[column.id]
     for answer, message in (
         (right, "✓"),
         (column.mistakes[0].area, column.mistakes[0].feedback),

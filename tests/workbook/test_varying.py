@@ -20,12 +20,15 @@ from tests.workbook.labs import (
     exercise_of,
     save,
 )
+from xladdin.assignments.folder import AssignmentFolder
 from xladdin.errors import UserError
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.workbook.compiling import compile_workbook
 from xladdin.exercises.workbook.creating import new_exercise, save_plan
 from xladdin.exercises.workbook.patterns import number_at, span_around
+from xladdin.exercises.workbook.sampler import Sampler
 from xladdin.exercises.workbook.varying import WorkbookData
+from xladdin.lms import Roster, Student
 from xladdin.spreadsheet.grid import Cell
 
 IDS = [f"s{number}" for number in range(20)]
@@ -226,3 +229,29 @@ def test_a_revision_may_correct_a_formula_but_not_change_the_data(tmp_path):
     assert data.changes(compile_workbook(created.path)) == ["The input limit (Lab!G2) has other values."]
     fixed = tuple(replace(entry, vary="fixed") for entry in created.plan.inputs)
     assert "varies in another way" in data.changes(save_plan(created.path, replace(created.plan, inputs=fixed)))[0]
+
+
+def few_draws(folder):
+    """Two numbers that can each take five values."""
+    return exercise_of(folder, {"A1": "Dose", "B1": 8, "A2": "Days", "B2": 9, "B3": "=B1*B2"}, vary=["B1:B2"])
+
+
+def test_a_class_larger_than_the_choice_of_data_calculates_each_draw_once(tmp_path, monkeypatch):
+    exercise, calculated, calculate = few_draws(tmp_path), [], Sampler.calculate
+    monkeypatch.setattr(Sampler, "calculate", lambda self, draw: calculated.append(draw) or calculate(self, draw))
+    data = WorkbookData(exercise)
+    found = [by_cells(exercise, data.key(inputs)) for inputs in data.draw("seed", [str(n) for n in range(100)])]
+    assert all(key["B3"] == key["B1"] * key["B2"] for key in found)
+    assert len(calculated) == len({(key["B1"], key["B2"]) for key in found}) < 50
+
+
+def test_the_instructor_is_told_when_students_have_to_share_data(tmp_path):
+    few_draws(tmp_path)
+    students = [Student(str(number)) for number in range(100)]
+    made = AssignmentFolder.make(tmp_path / "out", str(tmp_path / "lab.xlsx"), Roster(students[:5]), seed="s")
+    assert made.notes == []
+    folder = AssignmentFolder(tmp_path / "out")
+    [late_note] = folder.issue(Roster(students)).notes
+    [note] = AssignmentFolder.make(tmp_path / "all", str(tmp_path / "lab.xlsx"), Roster(students), seed="s").notes
+    different = len({tuple(folder.key(student.id).values()) for student in students})
+    assert note == late_note and note.startswith(f"The 100 students have only {different} different sets of data")

@@ -22,7 +22,8 @@ from xladdin.exercises.data_source import DataSource
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.handouts.key import answer_key
-from xladdin.exercises.handouts.practice import practice_key, practice_workbook
+from xladdin.exercises.handouts.practice import practice_workbook
+from xladdin.exercises.handouts.practice_data import practice_key
 from xladdin.exercises.sources import data_source, exercise_path, load_exercise, shipped_exercises
 from xladdin.files import file_stem, write_atomic, write_if_changed
 from xladdin.lms import Roster, Student, hand_out, merge_students
@@ -44,7 +45,7 @@ class Made(msgspec.Struct):
     """What to do with some of those files."""
     advice: list[str] = []
     notes: list[str] = []
-    """What checking a new exercise found worth knowing."""
+    """What is worth knowing about a new exercise, or about the data that was drawn."""
 
 
 class PracticeFile(msgspec.Struct, frozen=True):
@@ -80,6 +81,7 @@ def make_new(
         fingerprints = serving.source.solver.fingerprints()
         served = serving.serve(roster.students, progress)
     keys = {student: one.key for student, one in served.items()}
+    notes += serving.source.sharing_notes(list(keys.values()))
     extras = teachers_files(exercise, settings, roster.students, keys, practice)
     # Everything that an exercise can break has been built, and nothing written.
     with database.locked(folder):
@@ -163,8 +165,7 @@ def issue(folder: Path, roster: Roster | None, practice: bool, progress: Progres
     with reading(folder) as store:
         settings, before = store.record(Settings), store.students()
     scheme = scheme_of(folder, settings.versions[-1])
-    if roster:
-        _enrol(folder, settings, scheme, roster, progress)
+    notes = _enrol(folder, settings, scheme, roster, progress) if roster else []
     keys = Keys(folder, scheme, progress)
     with reading(folder) as store:
         roster = store.roster()
@@ -174,7 +175,7 @@ def issue(folder: Path, roster: Roster | None, practice: bool, progress: Progres
     whole = {student.id: keys.whole(student.id) for student in roster.students}
     extras = teachers_files(exercises[scheme.exercise_code], settings, roster.students, whole, practice)
     handouts = cache(lambda code: Handouts(exercises[code], settings.token))
-    made = Made(added=len(roster.students) - len(before), total=len(roster.students))
+    made = Made(added=len(roster.students) - len(before), total=len(roster.students), notes=notes)
     made.restored = sum(not handout_path(folder, student.id).exists() for student in before)
     issued = (
         handouts(keys.issued_as(student.id)).for_student(student, whole[student.id]) for student in roster.students
@@ -183,23 +184,27 @@ def issue(folder: Path, roster: Roster | None, practice: bool, progress: Progres
     return made
 
 
-def _enrol(folder: Path, settings: Settings, scheme: Scheme, roster: Roster, progress: Progress) -> None:
+def _enrol(folder: Path, settings: Settings, scheme: Scheme, roster: Roster, progress: Progress) -> list[str]:
+    """Returns what is worth knowing about the new students' data."""
     keys = Keys(folder, scheme, progress)
     with reading(folder) as store:
         known, exercise = store.students(removed=True), store.exercise(scheme.exercise_code)
         has_practice = store.record(PracticeFile).made or (folder / PRACTICE).exists()
     ids = [student.id for student in merge_students(known, roster.students)[len(known) :]]
     check_size(len(known) + len(ids), True)
-    taken = [keys.whole(student.id) for student in known] if ids else []
-    if ids and has_practice:
-        taken.append(practice_key(exercise, settings.seed, taken))
-    drawn = data_source(exercise).draw(settings.seed, ids, taken, progress) if ids else []
+    drawn, notes = [], []
+    if ids:
+        source, issued = data_source(exercise), [keys.whole(student.id) for student in known]
+        practice = [practice_key(source, settings.seed, issued)] if has_practice else []
+        drawn = source.draw(settings.seed, ids, issued + practice, progress)
+        notes = source.sharing_notes(issued + drawn)
     with writing(folder) as store:
         store.put_students(take_in_roster(store, roster))
         store.set_removed((student.id for student in roster.students), False)
         store.add_handouts(scheme.exercise_code, dict(zip(ids, drawn, strict=True)))
         if ids:
             store.forget_failed_verdicts()  # A file may have named one of them.
+    return notes
 
 
 def check_size(students: int, practice: bool) -> None:

@@ -1,6 +1,6 @@
 """What the rest of xladdin asks about how an exercise's inputs vary."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from xladdin.exercises.exercise import Exercise, Values
@@ -43,8 +43,8 @@ class DataSource(Protocol):
         """What `solver.solve` gives for them, by the quickest way. The solver may be left on other data."""
         ...
 
-    def signature(self, values: Values) -> Hashable:
-        """Equal for two keys that count as the same data."""
+    def sharing_notes(self, drawn: Sequence[Values]) -> list[str]:
+        """A sentence if data that varies is the same for some of a class."""
         ...
 
     def probes(self, seed: str) -> Iterator[Values]:

@@ -21,6 +21,8 @@ _READ_LIMITS: cellrune.ReadLimitOptions = {
 }
 _CALCULATION_LIMITS: cellrune.CalculationLimitOptions = {"max_text_length": 1_000_000}
 _CELLS_IN_A_WRITE, _CELLS_IN_A_PAGE = 50_000, 10_000  # The engine refuses more at a time.
+_CELLS_IN_A_READ = 500
+"""Ten thousand cells at once take over twice as long for each."""
 _CELLS_WORTH_A_CALL = 12
 """One more call to write costs as much as this many more cells in a call."""
 _PLAIN = ("number", "text")
@@ -66,6 +68,17 @@ def _formatted(value: Value, number_format: str | None) -> str:
         with suppress(cellrune.CellRuneError):  # It does not know every format.
             return cellrune.format_display_text(_writable(value), number_format or "")
     return show(value)
+
+
+@lru_cache(maxsize=4096)
+def _pages(area: Area) -> list[tuple[str, str]]:
+    """The corners of each band of rows to read."""
+    step = max(1, _CELLS_IN_A_READ // area.width)
+    bands = (
+        area._replace(top=top, bottom=min(area.bottom, top + step - 1))
+        for top in range(area.top, area.bottom + 1, step)
+    )
+    return [(band.first.address, band.last.address) for band in bands]
 
 
 def _changed_stretches(values: Sequence[Value], before: Sequence[Value]) -> list[range]:
@@ -164,8 +177,10 @@ class Book:
             self._last_read = self.edits, {}
         known = self._last_read[1]
         if area not in known:
-            rows = self._workbook.read_values(area.sheet, area.first.address, area.last.address)
-            found = [cell["value"] if cell["kind"] in _PLAIN else _read(cell) for row in rows for cell in row]  # type: ignore[typeddict-item]
+            found: list[Value] = []
+            for first, last in _pages(area):
+                rows = self._workbook.read_values(area.sheet, first, last)
+                found += [cell["value"] if cell["kind"] in _PLAIN else _read(cell) for row in rows for cell in row]  # type: ignore[typeddict-item]
             known[area] = tuple(found)
         return known[area]
 

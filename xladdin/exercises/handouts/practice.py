@@ -9,7 +9,7 @@ from xladdin.exercises.exercise import Exercise, Question, Values
 from xladdin.exercises.handouts.cover import HAND_IN, HEADER_ROW
 from xladdin.exercises.handouts.handout import empty_handout, write_inputs
 from xladdin.exercises.handouts.practice_checks import CROSS, TICK, Checks, has_right_to_left_hints, in_order
-from xladdin.exercises.handouts.practice_data import PRACTICE_ID, best_key, checkable, practice_key
+from xladdin.exercises.handouts.practice_data import PRACTICE_ID, checkable, practice_key
 from xladdin.exercises.handouts.saved_results import Recalculated
 from xladdin.exercises.matching import usual_size
 from xladdin.exercises.names import ID_PROPERTY, PRACTICE_TOKEN
@@ -20,8 +20,6 @@ from xladdin.spreadsheet.grid import Area, Cell
 from xladdin.spreadsheet.looks import GREEN, LOOKS, RED, height_for
 from xladdin.spreadsheet.package import Package, Sheet, features
 from xladdin.spreadsheet.package.properties import set_property
-
-__all__ = ["practice_key", "practice_workbook"]
 
 _CHECKS_SHEET = "Checks"
 _MESSAGE_WIDTH = 48
@@ -34,7 +32,7 @@ _NOT_CHECKED = "Not checked in this practice file."
 def practice_workbook(exercise: Exercise, seed: str, taken: Iterable[Values]) -> bytes:
     """`taken` has the students' keys. Raises UserError if no other data can be found."""
     source, keys = data_source(exercise), list(taken)
-    key = best_key(source, seed, keys)
+    key = practice_key(source, seed, keys)
     package, id_cell = empty_handout(exercise, PRACTICE_TOKEN)
     write_inputs(package, exercise.inputs, key)
     package.write(id_cell, PRACTICE_ID)

@@ -1,15 +1,14 @@
 """The data of the practice file, which is never a student's."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from xladdin.errors import UserError
 from xladdin.exercises.data_source import DataSource
-from xladdin.exercises.exercise import Exercise, Question, Values
+from xladdin.exercises.exercise import Question, Values
 from xladdin.exercises.matching import cells_of, matches
 from xladdin.exercises.solver import Solver
-from xladdin.exercises.sources import data_source
 from xladdin.spreadsheet.formulas import literal
 from xladdin.spreadsheet.grid import Error, Unavailable, Value
 
@@ -18,12 +17,7 @@ _MOST_COMPARED = 8
 _WITHHELD = Unavailable("it is the students' answer too")
 
 
-def practice_key(exercise: Exercise, seed: str, taken: Iterable[Values]) -> Values:
-    """The inputs and answers of the practice file."""
-    return best_key(data_source(exercise), seed, list(taken))
-
-
-def best_key(source: DataSource, seed: str, keys: list[Values]) -> Values:
+def practice_key(source: DataSource, seed: str, keys: list[Values]) -> Values:
     """The first set of data on which the most questions can be checked."""
     solver = source.solver
     possible = len(_reading(solver, set(solver.inputs)))

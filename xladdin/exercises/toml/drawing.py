@@ -109,6 +109,10 @@ class TemplateData:
                 in_order.update(zip(names, zip(*rows, strict=True), strict=True))
         return self.solver.solve(in_order) | self._inputs(inputs)
 
+    def sharing_notes(self, drawn: Sequence[Values]) -> list[str]:
+        """`draw` refuses a class that is too large."""
+        return []
+
     def probes(self, seed: str) -> Iterator[Values]:
         return map(self._inputs, variations(self.model, seed))
 

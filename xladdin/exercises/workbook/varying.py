@@ -14,6 +14,7 @@ from xladdin.exercises.matching import cells_of, value_of
 from xladdin.exercises.workbook.other_values import Draw, change_fixed
 from xladdin.exercises.workbook.rectangles import where
 from xladdin.exercises.workbook.sampler import Sampler
+from xladdin.phrases import counted
 from xladdin.progress import Progress, silent
 from xladdin.spreadsheet.references import copy_key
 
@@ -58,15 +59,15 @@ class WorkbookData:
     ) -> list[Values]:
         if not self.sampler.varying:
             return [dict(self._original) for _ in ids]
-        seen = {self.signature(values) for values in [self._original, *taken]}
+        seen = {self._signature(values) for values in [self._original, *taken]}
         usable = {student: self._adopt(key) for student, key in first.items()} if first else {}
         drawn = []
         for done, student in enumerate(ids):
             progress("Drawing data", done, len(ids))
             inputs = usable.get(student)
-            if inputs is None or (signature := self.signature(inputs)) in seen:
+            if inputs is None or (signature := self._signature(inputs)) in seen:
                 inputs = self._usable(Random(f"{seed}/{student}"), seen)
-                signature = self.signature(inputs)
+                signature = self._signature(inputs)
             drawn.append(inputs)
             seen.add(signature)
         return drawn
@@ -75,19 +76,19 @@ class WorkbookData:
         """The inputs of a draw that another process may have calculated."""
         inputs = {name: key[name] for name in self._original}
         if self._only_numbers and not any(question.mistakes for question in self._exercise.questions):
-            self._remembered.setdefault(self.signature(inputs), _Outcome(inputs, key, fault="", mistakes_show=True))
+            self._remembered.setdefault(self._signature(inputs), _Outcome(inputs, key, fault="", mistakes_show=True))
         return inputs
 
     def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterator[Values]:
-        seen = {self.signature(self._original)}
+        seen = {self._signature(self._original)}
         for student in ids:
             yield self._usable(Random(f"{seed}/{student}"), seen) if self.sampler.varying else dict(self._original)
 
     def key(self, inputs: Values) -> Values:
-        known = self._remembered.get(self.signature(inputs), self._last) if self._remembered else self._last
+        known = self._remembered.get(self._signature(inputs), self._last) if self._remembered else self._last
         return known.key if known and known.inputs is inputs else self.solver.solve(inputs)
 
-    def signature(self, values: Values) -> Hashable:
+    def _signature(self, values: Values) -> Hashable:
         """The same rows in another order give the same answers."""
         tables = [zip(*(values[name] for name in table.names), strict=True) for table in self._recipe.tables]
         others = [*(rule.name for rule in self._recipe.numbers), *self._recipe.random_names]
@@ -99,7 +100,7 @@ class WorkbookData:
         second_best, repeats, fault = None, [], ""
         for draw in islice(draws, _CHOOSY_DRAWS):
             outcome = self._outcome(draw) if self._recipe.random_runs else None  # Only that tells the inputs.
-            if self.signature((outcome or draw).inputs) in seen:
+            if self._signature((outcome or draw).inputs) in seen:
                 repeats.append(draw)
                 continue
             outcome = outcome or self._outcome(draw)
@@ -120,7 +121,7 @@ class WorkbookData:
     def _outcome(self, draw: Draw) -> _Outcome:
         if not self._only_numbers:
             return self._calculate(draw)
-        signature = self.signature(draw.inputs)
+        signature = self._signature(draw.inputs)
         outcome = self._remembered.get(signature) or self._calculate(draw)
         if len(self._remembered) < _MOST_REMEMBERED:
             self._remembered[signature] = outcome
@@ -131,6 +132,15 @@ class WorkbookData:
         inputs = sampler.calculate(draw)
         self._last = _Outcome(inputs, sampler.key(), sampler.fault(), sampler.mistakes_show())
         return self._last
+
+    def sharing_notes(self, drawn: Sequence[Values]) -> list[str]:
+        different = len(set(map(self._signature, drawn)))
+        if not self.sampler.varying or different == len(drawn):
+            return []
+        return [
+            f"The {len(drawn):,} students have only {counted(different, 'different set')} of data, so some have the"
+            " same answers. To avoid that, let more inputs vary or give them smaller steps, and make a new assignment."
+        ]
 
     def probes(self, seed: str) -> Iterator[Values]:
         sampler, names = self.sampler, self._fixed_to_change

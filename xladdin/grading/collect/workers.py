@@ -33,13 +33,16 @@ MarkFile = Callable[[IssuedWork, bytes], Marking]
 def _marker(issued: IssuedWork) -> "Marker":
     from xladdin.grading.marker import Marker
 
-    marker = Marker(issued)
-    gc.freeze()  # The whole class is in memory, and need not be searched for garbage again and again.
-    return marker
+    return Marker(issued)
 
 
 def mark_file(issued: IssuedWork, content: bytes) -> Marking:
-    return _marker(issued).mark(content)  # type: ignore[arg-type]  # It has to be hashable.
+    """Answers that read each other form a cycle, which holds the workbook. Python does not see how large that is."""
+    try:
+        return _marker(issued).mark(content)  # type: ignore[arg-type]  # It has to be hashable.
+    finally:
+        gc.collect()
+        gc.freeze()  # What is left is kept for the whole class, and need not be searched again.
 
 
 def _mark_chunk(mark: MarkFile, issued: IssuedWork, chunk: Chunk) -> dict[str, Marking]:
