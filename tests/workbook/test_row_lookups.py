@@ -131,7 +131,7 @@ def test_any_mix_of_columns_gives_the_masters_keys(tmp_path, seed, looked_up):
 
 
 def test_a_column_that_only_some_data_makes_a_formula_read_is_there(tmp_path):
-    cells = patients(OWN_ROW[0]) | {"P5": '=IF(A2>A3+20,SUM(INDIRECT("B2:B71")),0)', "P6": "=A2"}
+    cells = patients(OWN_ROW[0]) | {"P5": '=SUM(INDIRECT(IF(A2>A3+20,"B2:B71","K1")))', "P6": "=A2"}
     exercise = lab(tmp_path, cells)
     assert_keys_are_the_masters(exercise)
     name = next(name for name, area in exercise.areas.items() if area.address == "P5")
