@@ -26,7 +26,7 @@ from xladdin.grading.collect.converting import convert
 
 Row = tuple[str, str, float, float, float]
 _RUNS = 3
-SAVING, _LOADING, _FIRST = "openpyxl loading and saving each", "openpyxl loading each twice", "the first grade"
+SAVING, LOADING, _FIRST = "openpyxl loading and saving each", "openpyxl loading each twice", "the first grade"
 
 
 def _python(*arguments: object) -> None:
@@ -86,7 +86,12 @@ def worksheet(path: Path, size: int) -> None:
     path.write_text("\n".join(lines), encoding="utf-8")
 
 
-def _load_twice(files: list[Path]) -> None:
+def load_and_save(files: list[Path]) -> None:
+    for file in files:
+        openpyxl.load_workbook(file).save(io.BytesIO())
+
+
+def load_twice(files: list[Path]) -> None:
     for file in files:
         openpyxl.load_workbook(file)
         openpyxl.load_workbook(file, data_only=True)
@@ -112,7 +117,7 @@ def _make(template: object, roster: Path, lab: Path) -> tuple[float, float]:
         lambda: shutil.rmtree(lab, ignore_errors=True),
     )
     handouts = list((lab / "handouts").iterdir())
-    return ours, _best(lambda: [openpyxl.load_workbook(file).save(io.BytesIO()) for file in handouts], runs=1)
+    return ours, _best(lambda: load_and_save(handouts), runs=1)
 
 
 def _revise(lab: Path, old: str, new: str) -> float:
@@ -197,8 +202,8 @@ def _from_a_template(root: Path, size: int) -> Iterator[Row]:
     yield f"make, {size} students and the Moodle zip", SAVING, *_make("test-measures", root / "grades.csv", lab), 8
     files = submissions(lab, root / "mixed", size, mixed=True)
     _resave_all(files)
-    first, baseline = _first_grade(lab, root / "mixed"), _best(lambda: _load_twice(files), runs=1)
-    yield f"grade, {size} mixed workbooks", _LOADING, first, baseline, 8
+    first, baseline = _first_grade(lab, root / "mixed"), _best(lambda: load_twice(files), runs=1)
+    yield f"grade, {size} mixed workbooks", LOADING, first, baseline, 8
 
     marks = iter(range(_RUNS))
     again = _best(lambda: run_xladdin("grade", lab), lambda: _decide(lab, next(marks) / 4))
@@ -210,7 +215,7 @@ def _from_a_template(root: Path, size: int) -> Iterator[Row]:
         for number, file in enumerate(files):
             archive.write(file, f"Sample Student {number}_{90000 + number}_assignsubmission_file/lab.xlsx")
     ours = _first_grade(lab, root / "all.zip")
-    yield f"grade, {size} mixed in a Moodle zip", _LOADING, ours, baseline, 8
+    yield f"grade, {size} mixed in a Moodle zip", LOADING, ours, baseline, 8
     yield "report", "grading the zip", _best(lambda: run_xladdin("report", lab)), ours, 0
 
 
@@ -218,5 +223,5 @@ def _from_a_workbook(root: Path, size: int) -> Iterator[Row]:
     lab = root / "large"
     yield f"make from a workbook, {size} students", SAVING, *_make(_large_exercise(root), root / "grades.csv", lab), 8
     files = submissions(lab, root / "large-solved", size, mixed=False)
-    ours, baseline = _first_grade(lab, root / "large-solved"), _best(lambda: _load_twice(files), runs=1)
-    yield f"grade, {size} workbooks of 1,203 formulas", _LOADING, ours, baseline, 4
+    ours, baseline = _first_grade(lab, root / "large-solved"), _best(lambda: load_twice(files), runs=1)
+    yield f"grade, {size} workbooks of 1,203 formulas", LOADING, ours, baseline, 4

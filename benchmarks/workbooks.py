@@ -1,38 +1,43 @@
-"""`make` from each of other people's workbooks in the folder that XLADDIN_TEACHING_WORKBOOKS names."""
+"""`make` and `grade` on other people's workbooks, from the folder that XLADDIN_TEACHING_WORKBOOKS names."""
 
-import io
-import os
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import openpyxl
-
-from benchmarks.teaching import SAVING, Row, run_xladdin, worksheet
-from xladdin.errors import UserError
-from xladdin.exercises.workbook.creating import new_exercise
+from benchmarks.teaching import LOADING, SAVING, Row, load_and_save, load_twice, run_xladdin, submissions, worksheet
+from tests.workbook.teaching_workbooks import NAMES, TO_VARY, WITHOUT_FORMULAS, create
+from xladdin.calculation.loading import load_workbook
 
 _SAMPLED = 30
-"""The baseline is timed on this many handouts and scaled up, as it would take minutes for one class."""
+"""A baseline is timed on this many files and scaled up, as it would take minutes for one class."""
+_MANY_FORMULAS = 1000
 
 
 def measure(size: int = 600) -> Iterator[Row]:
-    """Each with the questions and inputs that `new` proposes. It is timed once."""
+    """Each student gets their own data. `grade` is timed where there are many formulas, and all are right."""
     warnings.filterwarnings("ignore", module="openpyxl")
-    for solved in sorted(Path(os.environ["XLADDIN_TEACHING_WORKBOOKS"]).glob("*.solved.xlsx")):
+    for name in sorted(set(NAMES) - set(WITHOUT_FORMULAS)):
         with tempfile.TemporaryDirectory() as scratch:
-            root = Path(scratch)
+            root, lab = Path(scratch), Path(scratch, "lab")
             worksheet(root / "grades.csv", size)
-            try:
-                exercise = new_exercise(root / "exercise.xlsx", solved).path
-            except UserError:  # It has nothing to mark.
-                continue
-            start = time.perf_counter()
-            run_xladdin("make", exercise, "--roster", root / "grades.csv", "--out", root / "lab")
-            made = time.perf_counter()
-            for handout in sorted((root / "lab" / "handouts").iterdir())[:_SAMPLED]:
-                openpyxl.load_workbook(handout).save(io.BytesIO())
-            baseline = (time.perf_counter() - made) * size / _SAMPLED
-            yield f"make from {solved.name}", SAVING, made - start, baseline, 8
+            created = create(root, name, TO_VARY.get(name, ()))
+            ours = _seconds("make", created.path, "--roster", root / "grades.csv", "--out", lab)
+            yield f"make from {name}", SAVING, ours, _scaled(load_and_save, lab / "handouts"), 8
+            if len(load_workbook(created.exercise.master).computed) > _MANY_FORMULAS:
+                submissions(lab, root / "solved", size, mixed=False)
+                ours = _seconds("grade", lab, root / "solved")
+                yield f"grade on {name}", LOADING, ours, _scaled(load_twice, root / "solved"), 4
+
+
+def _seconds(*command: object) -> float:
+    start = time.perf_counter()
+    run_xladdin(*command)
+    return time.perf_counter() - start
+
+
+def _scaled(baseline: Callable[[list[Path]], None], folder: Path) -> float:
+    files, start = sorted(folder.iterdir()), time.perf_counter()
+    baseline(files[:_SAMPLED])
+    return (time.perf_counter() - start) * len(files) / len(files[:_SAMPLED])

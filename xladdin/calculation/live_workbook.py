@@ -73,8 +73,7 @@ class LiveWorkbook:
         stuck = list(dict.fromkeys(stuck + wrong))
         for cell in (*stuck, *entered):
             self._remember(cell)
-        for cell in sorted(entered):
-            self._enter(cell, self.formula(cell))
+        self._enter_again(sorted(entered))
         if stuck:
             self._take_over_calls(stuck)
             self._repair(stuck)
@@ -246,19 +245,31 @@ class LiveWorkbook:
         return self.anchor(cell) in self._changed_formulas
 
     def restore(self, cells: Iterable[Cell]) -> None:
-        constants, formulas = {}, {}
+        constants, anchors = {}, []
         for cell in cells:
             if cell in self._changed_constants:
                 constants[cell] = self._changed_constants.pop(cell)
             elif (anchor := self.anchor(cell)) in self._changed_formulas:
                 for changed in (self._changed_formulas, self._pinned, self._copied):
                     changed.discard(anchor)
-                if self.computed[anchor] or anchor in self._taken_over:
-                    self._enter(anchor, self.formula(anchor))
-                else:
-                    formulas[anchor] = corrected(self.formula(anchor))
+                anchors.append(anchor)
+        self._enter_again(anchors)
         self.book.write_each(constants)
-        self.book.set_formulas(formulas)
+
+    def _enter_again(self, anchors: Iterable[Cell]) -> None:
+        """Enter the file's own formulas. Each edit costs time in a large workbook, so most go in together."""
+        plain, spills = {}, {}
+        for cell in anchors:
+            if cell in self._taken_over or (self.computed[cell] and cell not in self.spilling):
+                self._enter(cell, self.formula(cell))
+            elif cell in self.spilling:
+                spills[cell] = corrected(self.formula(cell))
+            else:
+                plain[cell] = corrected(self.formula(cell))
+        areas = (area for area in map(self.extent, spills) if area.size > 1)
+        self.book.write_each(dict.fromkeys(cell for area in areas for cell in area.cells()))
+        self.book.set_spilling_formulas(spills)
+        self.book.set_formulas(plain)
 
     def _enter(self, cell: Cell, formula: str) -> None:
         area, array, spills = self.extent(cell), self.computed[cell], cell in self.spilling

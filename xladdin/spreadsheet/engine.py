@@ -275,17 +275,19 @@ class Book:
         self.edits += 1
         self._workbook.set_formula(cell.sheet, cell.address, formula, dynamic_range=array and array.address)
 
-    def set_spilling_formula(self, cell: Cell, formula: str) -> None:
-        """It spills as far as its result needs. One that was read from a file must keep its saved size."""
-        self._change(
+    def set_spilling_formulas(self, formulas: Mapping[Cell, str]) -> None:
+        """Each spills as far as its result needs. One that was read from a file must keep its saved size."""
+        changes: list[cellrune.WorkbookChangeV2] = [
             {
                 "kind": "set_formula",
                 "sheet": cell.sheet,
                 "address": cell.address,
-                "formula": formula,
+                "formula": text,
                 "dynamic_array": True,
             }
-        )
+            for cell, text in formulas.items()
+        ]
+        self._change(*changes)
 
     def add_sheet(self, name: str) -> None:
         self._change({"kind": "add_sheet", "name": name})

@@ -14,6 +14,7 @@ from xladdin.grading.submission.preparing import Submission
 from xladdin.grading.verdicts.responses import Entry, Response, Shape
 from xladdin.grading.verdicts.typed_cells import Gaps
 from xladdin.spreadsheet.references import copy_key, functions_in
+from xladdin.spreadsheet.spill_sizes import keeps_its_size
 
 _DEPENDS_ON_MORE = frozenset(["INDIRECT", "OFFSET", "SUBTOTAL", "AGGREGATE", "CELL", "ISFORMULA", "FORMULATEXT"])
 """Functions whose result does not follow from the values of the cells that they name."""
@@ -39,7 +40,10 @@ class Shapes:
         self._computed_names = [name.casefold() for name, _, formula in work.facts.names if "(" in formula]
         helpers = frozenset((cell, work.formula(cell)) for cell in work.computed.keys() - answers)
         facts = work.facts
-        self._arrangement = (tuple(self._known), tuple(facts.names), tuple(facts.arrays), tuple(work.frozen), helpers)
+        self._spills_are_steady = all(self._is_steady(work.formula(cell)) for cell in work.spilling)
+        """If so, no other data can leave one of them without room."""
+        arrays = tuple(facts.arrays.items()), self._spills_are_steady
+        self._arrangement = (tuple(self._known), tuple(facts.names), arrays, tuple(work.frozen), helpers)
         self._is_plain = all(response.area.size == len(response.entries) for response in responses)
         self._seen = memory.shapes.get(self._arrangement, {}) if self._is_plain else {}
 
@@ -82,14 +86,22 @@ class Shapes:
 
     def _formulas(self, trace: Trace) -> frozenset[Hashable]:
         work = self._work
-        if not (work.spilling.isdisjoint(trace.formulas) and work.frozen.keys().isdisjoint(trace.formulas)):
+        if not (self._spills_are_steady or work.spilling.isdisjoint(trace.formulas)):
             return frozenset()
-        formulas = [(cell, work.formula(cell), work.computed[cell]) for cell in trace.formulas]
-        return frozenset() if any(self._depends_on_more(text) for _, text, _ in formulas) else frozenset(formulas)
+        if not work.frozen.keys().isdisjoint(trace.formulas):
+            return frozenset()
+        formulas = [(cell, work.formula(cell), work.computed[cell], cell in work.spilling) for cell in trace.formulas]
+        return frozenset() if any(self._depends_on_more(text) for _, text, *_ in formulas) else frozenset(formulas)
+
+    def _is_steady(self, spilling: str) -> bool:
+        return keeps_its_size(spilling) and not self._uses_computed_name(spilling)
+
+    def _uses_computed_name(self, formula: str) -> bool:
+        return any(name in formula.casefold() for name in self._computed_names)
 
     def _depends_on_more(self, formula: str) -> bool:
         if "[" in formula or "ANCHORARRAY" in formula or not _DEPENDS_ON_MORE.isdisjoint(functions_in(formula)):
             return True
         if "):" in formula or ":INDEX(" in formula.upper():  # The end of such a range is computed.
             return True
-        return any(name in formula.casefold() for name in self._computed_names)
+        return self._uses_computed_name(formula)
