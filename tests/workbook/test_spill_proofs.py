@@ -54,8 +54,8 @@ def test_a_spill_that_cannot_grow_is_tried_for_the_first_student_only(sitting, m
 
 def test_a_spill_that_another_can_grow_into_gets_the_verdict_that_it_would_get_alone(sitting):
     own_weight = sitting.solution[next(entry.name for entry in sitting.exercise.inputs if entry.area.left == 2)][0]
-    steady = {"K5:K12": "B2:B9/C2:C9^2", "G3": "AVERAGE(K5:K12)"}
-    crowded = with_spills(sitting, steady | {"J6": f"_xlfn.SEQUENCE(1,IF(B2={own_weight},1,3),900)"})
+    steady = {"K5:R5": "TRANSPOSE(B2:B9/C2:C9^2)", "G3": "AVERAGE(K5:R5)"}
+    crowded = with_spills(sitting, steady | {"M4": f"_xlfn.SEQUENCE(IF(B2={own_weight},1,3),1,900)"})
     marker = Marker(sitting)
     assert {answer.verdict for answer in marker.mark(with_spills(sitting, steady)).answers.values()} == {"correct"}
     assert marker.mark(crowded) == Marker(sitting).mark(crowded)
