@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.teaching import Row, submissions, worksheet
+from benchmarks.teaching import Row, large_exercise, submissions, worksheet
 
 
 def _run(*arguments: object) -> tuple[float, float]:
@@ -24,20 +24,18 @@ def _run(*arguments: object) -> tuple[float, float]:
 
 
 def measure(small: int = 600) -> Iterator[Row]:
-    found, large = {}, 10 * small
-    for size in (small, large):
-        with tempfile.TemporaryDirectory() as scratch:
-            root, lab = Path(scratch), Path(scratch, "lab")
-            worksheet(root / "grades.csv", size)
-            found["make", size] = _run("make", "test-measures", "--roster", root / "grades.csv", "--out", lab)
-            submissions(lab, root / "mixed", size, mixed=True)
-            found["grade", size] = _run("grade", lab, root / "mixed")
-    for command in ("make", "grade"):
-        seconds, megabytes = found[command, large]
-        yield (
-            f"{command}, {large:,} students, in {megabytes:.0f} MB",
-            f"ten times its time for {small}",
-            seconds,
-            10 * found[command, small][0],
-            1,
-        )
+    for kind in ("template", "workbook"):
+        first, second = (_make_and_grade(size, kind == "template") for size in (small, 10 * small))
+        for command, (seconds, megabytes) in second.items():
+            work = f"{command}, {kind}, {10 * small:,} students, in {megabytes:.0f} MB"
+            yield work, f"ten times its time for {small}", seconds, 10 * first[command][0], 1
+
+
+def _make_and_grade(size: int, is_template: bool) -> dict[str, tuple[float, float]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        root, lab = Path(scratch), Path(scratch, "lab")
+        worksheet(root / "grades.csv", size)
+        exercise = "test-measures" if is_template else large_exercise(root)
+        made = _run("make", exercise, "--roster", root / "grades.csv", "--out", lab)
+        submissions(lab, root / "inbox", size, mixed=is_template)
+        return {"make": made, "grade": _run("grade", lab, root / "inbox")}

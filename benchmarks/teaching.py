@@ -133,7 +133,7 @@ def _revise(lab: Path, old: str, new: str) -> float:
     return seconds
 
 
-def _large_exercise(root: Path) -> Path:
+def large_exercise(root: Path) -> Path:
     """An instructor's workbook with 1,203 formulas: three filled columns over 400 patients, and their means."""
     book, random = openpyxl.Workbook(), Random(1)
     sheet = book.worksheets[0]
@@ -221,7 +221,7 @@ def _from_a_template(root: Path, size: int) -> Iterator[Row]:
 
 def _from_a_workbook(root: Path, size: int) -> Iterator[Row]:
     lab = root / "large"
-    yield f"make from a workbook, {size} students", SAVING, *_make(_large_exercise(root), root / "grades.csv", lab), 8
+    yield f"make from a workbook, {size} students", SAVING, *_make(large_exercise(root), root / "grades.csv", lab), 8
     files = submissions(lab, root / "large-solved", size, mixed=False)
     ours, baseline = _first_grade(lab, root / "large-solved"), _best(lambda: load_twice(files), runs=1)
     yield f"grade, {size} workbooks of 1,203 formulas", LOADING, ours, baseline, 4

@@ -9,7 +9,9 @@ import zlib
 from pathlib import Path
 
 from xladdin.errors import UserError, explain
+from xladdin.scratch import ScratchFile
 
+Content = bytes | ScratchFile
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError)
 """What reading a damaged zip can raise."""
 MAX_UNPACKED_BYTES = 60_000_000
@@ -25,13 +27,17 @@ def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def write_atomic(path: Path, content: bytes) -> None:
+def write_atomic(path: Path, content: Content) -> None:
     """Replace a file in one step, so that it is either the old one or the new one."""
     if not path.parent.is_dir():
         path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_native_id()}.tmp")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as stream:
+            if isinstance(content, bytes):
+                stream.write(content)
+            else:
+                content.copy_to(stream)
         draft.replace(path)
     except PermissionError:
         raise FileInUseError(f"Cannot write {path}. If it is open in Excel, close it and try again.") from None
@@ -48,11 +54,20 @@ def read_if_there(path: Path) -> bytes | None:
         return None
 
 
-def write_if_changed(path: Path, content: bytes) -> bool:
+def write_if_changed(path: Path, content: Content) -> bool:
     """Leave a file alone when it is right already, so that it does not matter if it is open."""
-    if changed := read_if_there(path) != content:
+    if changed := not _has(path, content):
         write_atomic(path, content)
     return changed
+
+
+def _has(path: Path, content: Content) -> bool:
+    if isinstance(content, bytes):
+        return read_if_there(path) == content
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest() == content.digest()
 
 
 def file_stem(text: str) -> str:

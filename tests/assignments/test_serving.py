@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from xladdin.assignments import serving
+from xladdin.assignments.issued_work import unpack
 from xladdin.exercises.handouts.handout import Handouts
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import data_source, load_exercise, shipped_exercises
@@ -59,7 +60,7 @@ def test_students_get_what_drawing_one_after_another_gives(written, processes, t
         work.start(pool, STUDENTS)
         served = work.serve(STUDENTS, silent)
     solver, handouts = Solver(exercise), Handouts(exercise, "token")
-    assert list(served.values()) == [
+    assert [(unpack(served.keys.packed[one].inputs), served.keys[one], served.handouts[one]) for one in ids] == [
         (inputs, solver.solve(inputs), handouts.for_student(student, inputs))
         for student, inputs in zip(STUDENTS, expected, strict=True)
     ]
@@ -78,9 +79,11 @@ def workbook_with_random_numbers(folder, summary):
 @pytest.mark.parametrize("name", [*shipped_exercises(), "=AVERAGE(B2:B13)", "=AVERAGE(B2:B13)+_xlfn.ISFORMULA(A2)"])
 def test_each_key_is_what_a_freshly_opened_master_gives_for_the_issued_data(name, tmp_path):
     exercise = load_exercise(str(workbook_with_random_numbers(tmp_path, name)) if name.startswith("=") else name)
-    served = serving.Serving(exercise, "seed", "token").serve(STUDENTS[:4], silent).values()
-    assert [one.key for one in served] == [Solver(exercise).solve(one.drawn) for one in served]
-    assert name == "lecture" or len({repr(one.key) for one in served}) == 4
+    served = serving.Serving(exercise, "seed", "token").serve(STUDENTS[:4], silent)
+    assert list(served.keys.values()) == [
+        Solver(exercise).solve(unpack(one.inputs)) for one in served.keys.packed.values()
+    ]
+    assert name == "lecture" or len({repr(key) for key in served.keys.values()}) == 4
 
 
 def test_random_numbers_on_which_a_known_mistake_gives_the_answer_are_drawn_again(tmp_path):
@@ -91,6 +94,6 @@ def test_random_numbers_on_which_a_known_mistake_gives_the_answer_are_drawn_agai
     created = new_exercise(tmp_path / "dose.xlsx", tmp_path / "solved.xlsx")
     mistake = PlannedMistake(question=created.plan.questions[0].id, formula="=B2", feedback="Count the tablets.")
     exercise = save_plan(created.path, replace(created.plan, mistakes=(mistake,)))
-    served = serving.Serving(exercise, "seed", "token").serve(STUDENTS, silent).values()
-    tablets = [openpyxl.load_workbook(io.BytesIO(one.handout))["Sheet"]["B1"].value for one in served]
+    served = serving.Serving(exercise, "seed", "token").serve(STUDENTS, silent).handouts.values()
+    tablets = [openpyxl.load_workbook(io.BytesIO(one))["Sheet"]["B1"].value for one in served]
     assert tablets == [2] * len(STUDENTS)

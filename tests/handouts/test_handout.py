@@ -1,11 +1,10 @@
 import pytest
 from openpyxl.styles import Font, Protection
 
-from tests.handouts.workbooks import DOSES, SAMPLE, at, faults, keys_for, lab, lab_book, opened
+from tests.handouts.workbooks import DOSES, SAMPLE, at, faults, key_workbook, keys_for, lab, lab_book, opened
 from xladdin.exercises.exercise import Question
 from xladdin.exercises.handouts.filling import filled
 from xladdin.exercises.handouts.handout import Handouts
-from xladdin.exercises.handouts.key import answer_key
 from xladdin.exercises.handouts.practice import practice_workbook
 from xladdin.exercises.sources import load_exercise
 from xladdin.lms.model import Student
@@ -122,7 +121,7 @@ def test_all_that_goes_out_passes_the_schema_with_every_value_saved(tmp_path, na
     exercise = load_exercise(name)
     keys = keys_for(exercise, 2)
     own = handout(exercise, *keys[0])
-    for content in (own, answer_key(exercise, keys), practice_workbook(exercise, "tests", [key for _, key in keys])):
+    for content in (own, key_workbook(exercise, keys), practice_workbook(exercise, "tests", [key for _, key in keys])):
         assert faults(tmp_path, content) == set()
     formulas, saved = opened(own), opened(own, data_only=True)
     cells = [cell for sheet in formulas for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]

@@ -2,11 +2,10 @@ import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.calc import running
-from tests.handouts.workbooks import DOSES, SAMPLE, at, from_workbook, keys_for, lab, lab_book
+from tests.handouts.workbooks import DOSES, SAMPLE, at, from_workbook, key_workbook, keys_for, lab, lab_book
 from xladdin import stats
 from xladdin.exercises.exercise import Question
 from xladdin.exercises.handouts.handout import Handouts
-from xladdin.exercises.handouts.key import answer_key
 from xladdin.exercises.handouts.practice import practice_workbook
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import load_exercise
@@ -34,7 +33,7 @@ def opened(office, tmp_path):
 def test_picking_a_student_shows_their_data_and_solution_at_the_handouts_addresses(opened):
     exercise = load_exercise("test-measures")
     keys = keys_for(exercise, 3)
-    calc = opened(answer_key(exercise, keys))
+    calc = opened(key_workbook(exercise, keys))
     cells = {name: f"{area.sheet}!{area.last.address}" for name, area in exercise.areas.items()}
     for student, key in reversed(keys):
         calc.put(PICKER, [[student.id]])
@@ -54,7 +53,7 @@ def test_the_key_is_right_for_missing_values_and_for_ids_like_wildcards(opened):
     exercise = lab(book, questions=lab().questions + more)
     doses = {"ab": DOSES, "a*": (1.0, None, 3.0, None, 5.0, 6.0, 0.0)}
     keys = [(Student(id), Solver(exercise).solve({"dose": values})) for id, values in doses.items()]
-    calc = opened(answer_key(exercise, keys))
+    calc = opened(key_workbook(exercise, keys))
     calc.put(PICKER, [["a*"]])
     assert [calc.read(f"Lab!{cell}") for cell in ("A3", "B3", "B4", "E2", "E6", "E7")] == ["", 0, 9, 3, 5, 71 / 5]
     assert calc.read("Worked solution!A2").endswith("not computed: Lab!B2:B8, Lab!E6.")
@@ -64,7 +63,9 @@ def test_the_key_is_right_for_missing_values_and_for_ids_like_wildcards(opened):
 def test_the_first_pick_replaces_any_kind_of_value(opened, first):
     exercise = lab(questions=lab().questions[1:])
     doses = {"a": (first,) * 6 + (1.0,), "b": (8.0,) * 6 + (1.0,)}
-    calc = opened(answer_key(exercise, [(Student(id), Solver(exercise).solve({"dose": d})) for id, d in doses.items()]))
+    calc = opened(
+        key_workbook(exercise, [(Student(id), Solver(exercise).solve({"dose": d})) for id, d in doses.items()])
+    )
     calc.put(PICKER, [["b"]])
     assert calc.read("Worked solution!B6") == 7
 
@@ -75,7 +76,7 @@ def test_the_first_pick_reaches_an_answer_behind_an_array_formula(opened):
     book["Lab"]["E2"] = "=Working!A1*2"
     exercise = lab(book)
     keys = [(Student(id), Solver(exercise).solve({"dose": doses})) for id, doses in (("a", DOSES), ("b", (9.0,) * 7))]
-    calc = opened(answer_key(exercise, keys))
+    calc = opened(key_workbook(exercise, keys))
     calc.put(PICKER, [["b"]])
     assert calc.read("Worked solution!B7") == 14
 

@@ -3,10 +3,10 @@ from statistics import fmean
 
 import pytest
 
-from tests.handouts.workbooks import DOSES, at, keys_for, lab, lab_book, opened
+from tests.handouts.workbooks import DOSES, at, key_workbook, keys_for, lab, lab_book, opened
 from xladdin.calculation.loading import load_workbook
 from xladdin.exercises.handouts import key_data
-from xladdin.exercises.handouts.key import answer_key, shows_everyone, solved_workbook
+from xladdin.exercises.handouts.key import solved_workbook
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import load_exercise
 from xladdin.lms.model import Student
@@ -27,7 +27,7 @@ def picking(content, student):
 
 def test_the_key_lists_everyone_and_is_saved_with_the_first_picked():
     exercise = lab()
-    book = opened(answer_key(exercise, keys_of(exercise, a=OTHER, b=DOSES)), data_only=True)
+    book = opened(key_workbook(exercise, keys_of(exercise, a=OTHER, b=DOSES)), data_only=True)
     assert book.sheetnames == ["Key", "Worked solution", "Lab", "Student data"]
     assert list(book["Key"].values)[:2] == [
         ("Student id", "Name", "Section", "square", "mean"),
@@ -43,7 +43,7 @@ def test_any_values_come_back_for_each_student_across_several_texts_of_codes(mon
     pool = [True, 1.0, "1", False, 0.0, "نعم (A)", "=A1", *(random.random() for _ in range(30))]
     doses = {f"S{number}": tuple(random.choices(pool, k=7)) for number in range(20)}
     exercise = lab()
-    content = answer_key(exercise, keys_of(exercise, **doses))
+    content = key_workbook(exercise, keys_of(exercise, **doses))
     for student, values in doses.items():
         assert repr(picking(content, student).values(at("A2:A8"))) == repr(values)
 
@@ -52,15 +52,14 @@ def test_a_sheet_of_the_instructors_that_is_called_key_stays():
     book = lab_book()
     book.create_sheet("key")["A1"] = "Theirs"
     exercise = lab(book)
-    assert opened(answer_key(exercise, keys_of(exercise, a=DOSES))).sheetnames[::3] == ["Key (2)", "key"]
+    assert opened(key_workbook(exercise, keys_of(exercise, a=DOSES))).sheetnames[::3] == ["Key (2)", "key"]
 
 
 def test_with_too_much_data_the_key_says_whose_it_shows_and_still_gives_everyones_answers(monkeypatch):
     monkeypatch.setattr(key_data, "_MOST_CODES", 10)
     exercise = lab()
     keys = keys_of(exercise, a=OTHER, b=DOSES)
-    work = picking(answer_key(exercise, keys), "b")
-    assert not shows_everyone(exercise, keys)
+    work = picking(key_workbook(exercise, keys), "b")
     assert "always show the data of a" in work.value(at("A2", "Worked solution").first)
     assert work.value(at("B7", "Worked solution").first) == pytest.approx(fmean(DOSES))
     assert work.values(at("A2:A8")) == OTHER
@@ -72,4 +71,4 @@ def test_each_more_student_adds_little_to_the_key():
     """Their 800 labels would take some 3,000 bytes as cells."""
     exercise = load_exercise("test-measures")
     keys = keys_for(exercise, 60)
-    assert len(answer_key(exercise, keys)) - len(answer_key(exercise, keys[:10])) < 50 * 500
+    assert len(key_workbook(exercise, keys)) - len(key_workbook(exercise, keys[:10])) < 50 * 500

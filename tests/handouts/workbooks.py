@@ -9,6 +9,7 @@ from openpyxl.styles import Font
 from openxml_audit import OpenXmlValidator
 
 from xladdin.exercises.exercise import Exercise, Input, Question
+from xladdin.exercises.handouts.key import answer_key
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import data_source
 from xladdin.exercises.workbook.compiling import compile_workbook
@@ -95,3 +96,8 @@ def opened(content, **options):
 def faults(folder, content):
     (folder / "audited.xlsx").write_bytes(content)
     return {fault.description for fault in OpenXmlValidator().validate(folder / "audited.xlsx").errors}
+
+
+def key_workbook(exercise, keys):
+    """`keys` has pairs of a student and their key."""
+    return answer_key(exercise, [student for student, _ in keys], {student.id: key for student, key in keys})

@@ -33,7 +33,7 @@ CANVAS = (
 
 
 def entries(content):
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with zipfile.ZipFile(io.BytesIO(bytes(content))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -49,7 +49,7 @@ def test_moodle_handouts_carry_each_students_number_uncompressed_and_undated(exa
         "student_90101_assignsubmission_file_lab1-0231456.xlsx": b"layla",
         "student_90102_assignsubmission_file_lab1-0231457.xlsx": b"omar",
     }
-    infos = zipfile.ZipFile(io.BytesIO(files["moodle-handouts.zip"])).infolist()
+    infos = zipfile.ZipFile(io.BytesIO(bytes(files["moodle-handouts.zip"]))).infolist()
     assert {(info.compress_type, info.date_time[0]) for info in infos} == {(zipfile.ZIP_STORED, 1980)}
 
 

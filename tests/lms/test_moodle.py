@@ -48,7 +48,7 @@ def test_a_groups_number_is_not_taken_for_a_students():
 def test_default_settings_need_no_note(site):
     delivery = handouts(site("before-handout"))
     assert (list(delivery.files), delivery.notes) == (["moodle-handouts.zip"], [])
-    assert len(zipfile.ZipFile(BytesIO(delivery.files["moodle-handouts.zip"])).namelist()) == 8
+    assert len(zipfile.ZipFile(BytesIO(bytes(delivery.files["moodle-handouts.zip"]))).namelist()) == 8
 
 
 def test_marking_workflow_is_named_with_what_to_change(site):

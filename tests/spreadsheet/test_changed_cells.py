@@ -2,6 +2,9 @@
 
 from random import Random
 
+import pytest
+
+from xladdin.spreadsheet import engine
 from xladdin.spreadsheet.engine import Book
 from xladdin.spreadsheet.grid import Area, Cell
 
@@ -20,3 +23,21 @@ def test_a_column_has_each_new_value_and_true_is_not_taken_for_one():
         before = tuple(cells)
         assert repr(book.cells(COLUMN)) == repr(before)
         assert book.value(Cell("Sheet", 1, 2)) == sum(cell for cell in cells if type(cell) is float)
+
+
+def test_the_engines_record_of_past_calculations_stays_small(monkeypatch):
+    monkeypatch.setattr(engine, "_MOST_CELLS_IN_HISTORY", 1000)
+    book = Book.from_values({"Sheet": [[1.0]]})
+    book.set_formulas({Cell("Sheet", row, 2): f"=A1*{row}" for row in range(1, 101)})
+    for number in range(60):
+        book.write_column(Cell("Sheet", 1, 1), [float(number)])
+        if number % 2:
+            book.calculate_all()
+        assert book.value(Cell("Sheet", 100, 2)) == number * 100
+    latest = book._workbook.recalculate(calculation_limits=engine._CALCULATION_LIMITS)["cursor"]
+    cursor, kept = latest - engine._CALCULATIONS_IN_HISTORY, 0
+    with pytest.raises(Exception, match="cursor"):
+        book._workbook.changes_since(cursor - 1)
+    for start in range(cursor, latest):
+        kept += len(book._workbook.changes_since(start, limit=1)["deltas"][0]["changed_cells"])
+    assert kept <= 1000

@@ -265,7 +265,7 @@ class AssignmentFolder(Deciding):
     def expected(self, result: Result, question: Question) -> str:
         """The right answer on the data in the student's file."""
         answer = next(line.answer for line in result.lines if line.question.id == question.id)
-        return expected_answer(question, answer, self.state().facts.keys.answers(result.owner))
+        return expected_answer(question, answer, self.state().facts.keys.brief(result.owner))
 
     def mark_history(self, student_id: str) -> list[PublishedMark]:
         """Each total that the results have shown for a student, oldest first."""

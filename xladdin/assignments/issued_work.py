@@ -15,22 +15,37 @@ from xladdin.assignments import database
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.spreadsheet.grid import Error, Unavailable
 
+_Plain = float | int | str | bool | None
+_WITHOUT_ERRORS = msgspec.msgpack.Decoder(dict[str, tuple[_Plain, ...] | _Plain])
+"""Three times as quick as looking at each cell for an error value."""
+
 
 def pack(values: Values) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(values), 3)
 
 
 def unpack(packed: bytes) -> Values:
-    return {name: _restored(value) for name, value in msgspec.msgpack.decode(zlib.decompress(packed)).items()}
+    content = zlib.decompress(packed)
+    try:
+        values: Values = _WITHOUT_ERRORS.decode(content)
+    except msgspec.ValidationError:
+        values = {name: _with_errors(value) for name, value in msgspec.msgpack.decode(content).items()}
+    return {name: _with_shared_texts(value) for name, value in values.items()}
 
 
-def _restored(value: Any) -> Any:
+def _with_errors(value: Any) -> Any:
     if isinstance(value, list):
-        with suppress(TypeError):  # Raised by the first cell that is no text.
-            return tuple(map(sys.intern, value))  # Or a large class would hold millions of copies of a few labels.
-        return tuple(map(_restored, value)) if dict in set(map(type, value)) else tuple(value)
+        return tuple(map(_with_errors, value))
     if isinstance(value, dict):
         return Error(**value) if "code" in value else Unavailable(**value)
+    return value
+
+
+def _with_shared_texts(value: Any) -> Any:
+    """Or a large class would hold millions of copies of a few labels."""
+    if isinstance(value, tuple) and value and isinstance(value[0], str):
+        with suppress(TypeError):  # Raised by the first cell that is no text.
+            return tuple(map(sys.intern, value))
     return value
 
 

@@ -3,18 +3,21 @@
 import gc
 import hashlib
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from xladdin.assignments import database
+from xladdin.assignments.issued_work import pack
 from xladdin.assignments.outputs import ANSWER_KEY as ANSWER_KEY
 from xladdin.assignments.outputs import PRACTICE as PRACTICE
+from xladdin.assignments.packed_keys import PackedKey
 from xladdin.assignments.schemes import Keys, Scheme, add_keys, add_scheme, scheme_of, solver_for
-from xladdin.assignments.serving import Served, Serving, pool_for
+from xladdin.assignments.serving import Serving, pool_for
 from xladdin.assignments.store import Settings, Store, reading, writing
 from xladdin.assignments.students import take_in_roster
 from xladdin.errors import UserError
@@ -25,9 +28,10 @@ from xladdin.exercises.handouts.key import answer_key
 from xladdin.exercises.handouts.practice import practice_workbook
 from xladdin.exercises.handouts.practice_data import practice_key
 from xladdin.exercises.sources import data_source, exercise_path, load_exercise, shipped_exercises
-from xladdin.files import file_stem, write_atomic, write_if_changed
+from xladdin.files import Content, file_stem, write_atomic, write_if_changed
 from xladdin.lms import Roster, Student, hand_out, merge_students
 from xladdin.progress import Progress
+from xladdin.scratch import ScratchFiles
 
 MAX_STUDENTS = 20_000
 _LARGE_CLASS = 2000
@@ -80,16 +84,14 @@ def make_new(
         notes = [] if checked or is_shipped else _check(template, serving.source, progress)
         fingerprints = serving.source.solver.fingerprints()
         served = serving.serve(roster.students, progress)
-    keys = {student: one.key for student, one in served.items()}
-    notes += serving.source.sharing_notes(list(keys.values()))
-    extras = teachers_files(exercise, settings, roster.students, keys, practice)
+    extras = teachers_files(exercise, settings, roster.students, served.keys, practice)
     # Everything that an exercise can break has been built, and nothing written.
     with database.locked(folder):
         if database.exists(folder):
             return None
-        _create_store(folder, exercise, settings, roster, served, fingerprints)
-        made = Made(added=len(served), total=len(served), notes=notes)
-        _write(folder, settings, roster, (one.handout for one in served.values()), extras, made, progress)
+        _create_store(folder, exercise, settings, roster, served.keys.packed, fingerprints)
+        made = Made(added=len(served.keys), total=len(served.keys), notes=notes + served.notes)
+        _write(folder, settings, roster, served.handouts, extras, made, progress)
     return made
 
 
@@ -144,20 +146,19 @@ def _create_store(
     exercise: Exercise,
     settings: Settings,
     roster: Roster,
-    served: Mapping[str, Served],
+    keys: Mapping[str, PackedKey],
     fingerprints: dict[str, str],
 ) -> None:
     if any((folder / "handouts").glob("*.xlsx")):
         raise UserError(f"{folder} has handouts but no {database.STORE}. Put that file back, or choose another folder.")
-    inputs = {student: one.drawn for student, one in served.items()}
-    keys = {student: one.key for student, one in served.items()}
     with database.creating(folder) as connection:
         store = Store(connection)
         code = store.add_exercise(exercise)
         store.put_record(replace(settings, versions=(code,), grade_file=roster.grade_file))
         store.put_students(roster.students)
-        store.add_handouts(code, inputs)
-        add_keys(store, add_scheme(store, code, exercise, fingerprints), keys, inputs)
+        store.add_handouts(code, {student: key.inputs for student, key in keys.items()})
+        scheme = add_scheme(store, code, exercise, fingerprints)
+        add_keys(store, scheme, {student: key.answers for student, key in keys.items()})
 
 
 def issue(folder: Path, roster: Roster | None, practice: bool, progress: Progress) -> Made:
@@ -172,14 +173,15 @@ def issue(folder: Path, roster: Roster | None, practice: bool, progress: Progres
         codes = {scheme.exercise_code, *(keys.issued_as(student.id) for student in roster.students)}
         exercises = {code: store.exercise(code) for code in codes}
     check_size(len(roster.students), practice)
-    whole = {student.id: keys.whole(student.id) for student in roster.students}
+    whole = keys.of(roster.students)
     extras = teachers_files(exercises[scheme.exercise_code], settings, roster.students, whole, practice)
     handouts = cache(lambda code: Handouts(exercises[code], settings.token))
     made = Made(added=len(roster.students) - len(before), total=len(roster.students), notes=notes)
     made.restored = sum(not handout_path(folder, student.id).exists() for student in before)
-    issued = (
-        handouts(keys.issued_as(student.id)).for_student(student, whole[student.id]) for student in roster.students
-    )
+    issued = ScratchFiles()
+    for done, student in enumerate(roster.students, 1):
+        issued[student.id] = handouts(keys.issued_as(student.id)).for_student(student, whole[student.id])
+        progress("Making handouts", done, len(roster.students))
     _write(folder, settings, roster, issued, extras, made, progress)
     return made
 
@@ -194,14 +196,14 @@ def _enrol(folder: Path, settings: Settings, scheme: Scheme, roster: Roster, pro
     check_size(len(known) + len(ids), True)
     drawn, notes = [], []
     if ids:
-        source, issued = data_source(exercise), [keys.whole(student.id) for student in known]
+        source, issued = data_source(exercise), keys.of(known).values()
         practice = [practice_key(source, settings.seed, issued)] if has_practice else []
-        drawn = source.draw(settings.seed, ids, issued + practice, progress)
-        notes = source.sharing_notes(issued + drawn)
+        drawn = source.draw(settings.seed, ids, chain(issued, practice), progress)
+        notes = source.sharing_notes(chain(issued, drawn))
     with writing(folder) as store:
         store.put_students(take_in_roster(store, roster))
         store.set_removed((student.id for student in roster.students), False)
-        store.add_handouts(scheme.exercise_code, dict(zip(ids, drawn, strict=True)))
+        store.add_handouts(scheme.exercise_code, dict(zip(ids, map(pack, drawn), strict=True)))
         if ids:
             store.forget_failed_verdicts()  # A file may have named one of them.
     return notes
@@ -219,7 +221,7 @@ def teachers_files(
 ) -> dict[str, bytes]:
     files = {PRACTICE: practice_workbook(exercise, settings.seed, keys.values())} if practice else {}
     if students:
-        files[ANSWER_KEY] = answer_key(exercise, [(student, keys[student.id]) for student in students])
+        files[ANSWER_KEY] = answer_key(exercise, students, keys)
     if len(students) > _LARGE_CLASS:
         gc.collect()  # The key's XML, 25 kB for each student, is held by a cycle that looks small to Python.
     return files
@@ -233,20 +235,18 @@ def _write(
     folder: Path,
     settings: Settings,
     roster: Roster,
-    handouts: Iterable[bytes],
-    extras: dict[str, bytes],
+    handouts: Mapping[str, bytes],
+    extras: Mapping[str, Content],
     made: Made,
     progress: Progress,
 ) -> None:
-    contents = {}
-    for done, (student, handout) in enumerate(zip(roster.students, handouts, strict=True), 1):
-        contents[student.id] = handout
+    for done, student in enumerate(roster.students, 1):
         if not (path := handout_path(folder, student.id)).exists():
-            write_atomic(path, handout)
+            write_atomic(path, handouts[student.id])
         progress("Writing handouts", done, len(roster.students))
-    if contents:
-        delivery = hand_out(roster, contents, settings.name)
-        extras = delivery.files | extras  # The key, which Excel may hold open, goes last.
+    if handouts:
+        delivery = hand_out(roster, handouts, settings.name)
+        extras = {**delivery.files, **extras}  # The key, which Excel may hold open, goes last.
         made.advice, made.steps = delivery.advice, delivery.steps
     if PRACTICE in extras:
         with writing(folder, class_changes=False) as store:

@@ -15,6 +15,7 @@ from xladdin.assignments import database
 from xladdin.assignments.attempts import Attempts
 from xladdin.assignments.class_state import ClassFacts, ClassState
 from xladdin.assignments.decisions import VOID, Decision, DecisionLog, Topic
+from xladdin.assignments.issued_work import pack
 from xladdin.assignments.mark_changes import marks_of
 from xladdin.assignments.outputs import Written
 from xladdin.assignments.owners import Owners
@@ -145,7 +146,8 @@ def _fill(store: Store, old: _Assignment, ledger: _Ledger, decisions: _Decisions
     lms = {"grade_file": old.grade_file, "grade_column": old.grade_column}
     store.put_record(replace(Settings(name=old.name, token=old.token, seed=old.seed, versions=(code,)), **lms))
     store.put_students(issued.student for issued in old.issued)
-    store.add_handouts(code, {issued.student.id: _inputs(issued, old.template, exercise) for issued in old.issued})
+    inputs = {issued.student.id: pack(_inputs(issued, old.template, exercise)) for issued in old.issued}
+    store.add_handouts(code, inputs)
     store.put_files(
         SubmittedFile(e.key, e.label, e.origin, e.digest, e.batch, e.modified, e.sender) for e in ledger.entries
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from xladdin.assignments.store import Store, reading, writing
-from xladdin.files import FileInUseError, digest_of, read_if_there, write_atomic, write_if_changed
+from xladdin.files import Content, FileInUseError, digest_of, read_if_there, write_atomic, write_if_changed
 
 ANSWER_KEY, PRACTICE, REPORT = "answer-key.xlsx", "practice.xlsx", "results/report.html"
 
@@ -44,7 +44,7 @@ class Outputs:
             self._written = store.record(Written)
         self.locked: list[str] = []
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: Content) -> None:
         try:
             write_if_changed(self._folder / name, content)
         except (FileInUseError, PermissionError):
@@ -105,7 +105,7 @@ class Outputs:
             self._written.folders[name] = [*files, *stuck]
             self.save()
 
-    def replace_folder(self, name: str, files: Mapping[str, bytes]) -> None:
+    def replace_folder(self, name: str, files: Mapping[str, Content]) -> None:
         self.keep_only(name, list(files))
         for relative, content in files.items():
             self.write(f"{name}/{relative}", content)

@@ -51,11 +51,11 @@ def publish(state: ClassState, review_as_read: bytes | None, overwrite_marks: bo
     published.notes += _other_stores(folder)
     published.stray_copies = stray_copies(folder)
     outputs = Outputs(folder)
-    if copy := outputs.write_editable("results/gradebook.xlsx", gradebook(state.results, state.files, keys.answers)):
+    if copy := outputs.write_editable("results/gradebook.xlsx", gradebook(state.results, state.files, keys.brief)):
         published.notes.append(
             f"The gradebook had been edited; that copy is kept as {copy}. Change marks in {FILE_NAME}."
         )
-    outputs.write("results/answers.csv", answers_csv(state.results, keys.answers))
+    outputs.write("results/answers.csv", answers_csv(state.results, keys.brief))
     outputs.write("results/files.csv", files_csv(state.files))
     outputs.write(REPORT, report_page(state.exercise.title, state.results, state.files))
     marks = _write_feedback(state, outputs, progress)

@@ -101,7 +101,7 @@ class ReviewView:
         return ASK_AGAIN if waiting else marks, most, decision.comment
 
     def _facts(self, result: Result, line: Line) -> Row:
-        expected = expected_answer(line.question, line.answer, self._state.facts.keys.answers(result.owner))
+        expected = expected_answer(line.question, line.answer, self._state.facts.keys.brief(result.owner))
         return line.answer.formula, line.answer.value, expected
 
     def _answer_rows(self, result: Result) -> Iterator[Row]:

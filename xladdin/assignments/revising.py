@@ -154,7 +154,7 @@ def _renew_teachers_files(folder: Path, old: Exercise, state: ClassState) -> lis
     from xladdin.assignments.issuing import teachers_files
 
     students, notes = state.facts.roster.students, []
-    whole = {student.id: state.facts.keys.whole(student.id) for student in students}
+    whole = state.facts.keys.of(students)
     files = teachers_files(new, state.facts.settings, students if key_changes else [], whole, practice)
     for name, content in files.items():
         try:

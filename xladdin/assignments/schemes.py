@@ -1,20 +1,23 @@
 """What is worked out from a version of the exercise, and kept so that it is done once: fingerprints and keys."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 import xladdin
-from xladdin.assignments.issued_work import pack, unpack
+from xladdin.assignments.issued_work import unpack
+from xladdin.assignments.packed_keys import PackedKey, PackedKeys, pack_answers
 from xladdin.assignments.store import Store, reading, writing
 from xladdin.exercises.exercise import Exercise, Values
+from xladdin.exercises.matching import shown_part
 from xladdin.files import digest_of
 from xladdin.progress import Progress, silent
 
 if TYPE_CHECKING:
     from xladdin.exercises.solver import Solver
+    from xladdin.lms import Student
 
 
 class Scheme(msgspec.Struct, frozen=True):
@@ -51,57 +54,56 @@ def scheme_of(folder: Path, exercise_code: str) -> Scheme:
         return add_scheme(store, exercise_code, exercise, fingerprints)
 
 
-def add_keys(store: Store, scheme: Scheme, keys: Mapping[str, Values], inputs: Mapping[str, Values]) -> None:
+def add_keys(store: Store, scheme: Scheme, answers: Mapping[str, bytes]) -> None:
     """A key is stored without the student's inputs, which the store has already."""
-    rows = (
-        (scheme.code, student, pack({name: value for name, value in key.items() if name not in inputs[student]}))
-        for student, key in keys.items()
-    )
+    rows = ((scheme.code, student, packed) for student, packed in answers.items())
     store.connection.executemany("INSERT OR REPLACE INTO keys VALUES (?, ?, ?)", rows)
 
 
-def solve_all(solver: "Solver", inputs: Mapping[str, Values], progress: Progress) -> dict[str, Values]:
-    """A corrected formula may read one more constant of the master than the students' inputs have."""
-    fixed = {name: solver.value(name) for name, entry in solver.inputs.items() if entry.fixed}
-    keys = {}
-    for done, (student, values) in enumerate(inputs.items(), 1):
-        keys[student] = solver.solve(fixed | values)
+def _solve_all(solver: "Solver", inputs: Mapping[str, bytes], progress: Progress) -> dict[str, bytes]:
+    """From each student's packed inputs to their packed answers."""
+    answers = {}
+    for done, (student, packed) in enumerate(inputs.items(), 1):
+        values = unpack(packed)
+        answers[student] = pack_answers(values, solver.solve(values))
         progress("Solving", done, len(inputs))
-    return keys
+    return answers
 
 
 class Keys:
     """Every student's key by one scheme. Those that the store lacks are solved and stored."""
 
     def __init__(self, folder: Path, scheme: Scheme, progress: Progress = silent) -> None:
-        self._handouts, self._packed = self._read(folder, scheme)
-        self._answers: dict[str, Values] = {}
-        if lacking := {student: self.inputs(student) for student in self._handouts if student not in self._packed}:
+        with reading(folder) as store:
+            handouts = store.handouts()
+            answers = dict(store.connection.execute("SELECT student, body FROM keys WHERE scheme = ?", [scheme.code]))
+        if lacking := {student: inputs for student, (_, inputs) in handouts.items() if student not in answers}:
             with reading(folder) as store:
                 exercise = store.exercise(scheme.exercise_code)
-            keys = solve_all(solver_for(exercise), lacking, progress)
+            solved = _solve_all(solver_for(exercise), lacking, progress)
             with writing(folder, class_changes=False) as store:
-                add_keys(store, scheme, keys, lacking)
-            self._handouts, self._packed = self._read(folder, scheme)
-
-    @staticmethod
-    def _read(folder: Path, scheme: Scheme) -> tuple[dict[str, tuple[str, bytes]], dict[str, bytes]]:
-        with reading(folder) as store:
-            rows = store.connection.execute("SELECT student, body FROM keys WHERE scheme = ?", [scheme.code])
-            return store.handouts(), dict(rows)
+                add_keys(store, scheme, solved)
+            answers |= solved
+        self._codes = {student: code for student, (code, _) in handouts.items()}
+        self._packed = {student: PackedKey(inputs, answers[student]) for student, (_, inputs) in handouts.items()}
+        self._brief: dict[str, Values] = {}
 
     def issued_as(self, student_id: str) -> str:
         """The code of the exercise that the student's handout was made from."""
-        return self._handouts[student_id][0]
-
-    def inputs(self, student_id: str) -> Values:
-        return unpack(self._handouts[student_id][1])
+        return self._codes[student_id]
 
     def answers(self, student_id: str) -> Values:
         """The steps and the answers."""
-        if student_id not in self._answers:
-            self._answers[student_id] = unpack(self._packed[student_id])
-        return self._answers[student_id]
+        return unpack(self._packed[student_id].answers)
+
+    def brief(self, student_id: str) -> Values:
+        """As `answers`, with no more of a range than is needed to show it."""
+        if student_id not in self._brief:
+            self._brief[student_id] = {name: shown_part(value) for name, value in self.answers(student_id).items()}
+        return self._brief[student_id]
 
     def whole(self, student_id: str) -> Values:
-        return self.inputs(student_id) | self.answers(student_id)
+        return unpack(self._packed[student_id].inputs) | self.answers(student_id)
+
+    def of(self, students: Iterable["Student"]) -> PackedKeys:
+        return PackedKeys({student.id: self._packed[student.id] for student in students})

@@ -13,8 +13,8 @@ from msgspec.json import decode, encode
 
 from xladdin.assignments import database
 from xladdin.assignments.decisions import Decision, DecisionLog
-from xladdin.assignments.issued_work import pack, read_exercise
-from xladdin.exercises.exercise import Exercise, Values
+from xladdin.assignments.issued_work import read_exercise
+from xladdin.exercises.exercise import Exercise
 from xladdin.files import digest_of
 from xladdin.grading.records import Marking
 from xladdin.lms import Exported, GradeFile, Roster, Student
@@ -94,8 +94,9 @@ class Store:
         rows = self.connection.execute("SELECT student, exercise, inputs FROM handouts ORDER BY rowid")
         return {student: (exercise, inputs) for student, exercise, inputs in rows}
 
-    def add_handouts(self, exercise_code: str, inputs: Mapping[str, Values]) -> None:
-        rows = ((student, exercise_code, pack(values)) for student, values in inputs.items())
+    def add_handouts(self, exercise_code: str, inputs: Mapping[str, bytes]) -> None:
+        """`inputs` has each student's, packed."""
+        rows = ((student, exercise_code, packed) for student, packed in inputs.items())
         self.connection.executemany("INSERT INTO handouts VALUES (?, ?, ?)", rows)
 
     def files(self) -> list[SubmittedFile]:

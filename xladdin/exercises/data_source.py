@@ -19,23 +19,19 @@ class DataSource(Protocol):
         ...
 
     def draw(
-        self,
-        seed: str,
-        ids: Sequence[str],
-        taken: Iterable[Values] = (),
-        progress: Progress = silent,
-        first: Mapping[str, Values] | None = None,
+        self, seed: str, ids: Sequence[str], taken: Iterable[Values] = (), progress: Progress = silent
     ) -> list[Values]:
-        """The inputs for each id. `taken` has the keys (inputs and answers) of those who were served before.
-
-        `first` has what `draw_alone` gave some of the ids, with its key. It saves time, and changes nothing.
-        """
+        """The inputs for each id. `taken` has the keys (inputs and answers) of those who were served before."""
         ...
 
     def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterable[Values]:
-        """What each id would get with nobody else in the class, so that several processes can share the work.
+        """What each id would get with nobody else in the class, so that several processes can share the work."""
+        ...
 
-        It may have other values beside the inputs.
+    def draw_again(self, seed: str, alone: Mapping[str, Values]) -> Iterator[tuple[str, Values]]:
+        """The ids that `draw` would not leave with the data that they got `alone`, and its inputs for them.
+
+        `alone` has the keys of the whole class, in order.
         """
         ...
 
@@ -43,7 +39,7 @@ class DataSource(Protocol):
         """What `solver.solve` gives for them, by the quickest way. The solver may be left on other data."""
         ...
 
-    def sharing_notes(self, drawn: Sequence[Values]) -> list[str]:
+    def sharing_notes(self, drawn: Iterable[Values]) -> list[str]:
         """A sentence if data that varies is the same for some of a class."""
         ...
 

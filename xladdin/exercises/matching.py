@@ -15,6 +15,7 @@ DEFAULT_TOLERANCE = 0.005
 """Lets an answer be rounded to two decimals."""
 SMALL_ANSWER, SMALL_ANSWER_SHARE = 0.025, 0.05
 """Below this size, two decimals say too little. The tolerance is then a share that two significant digits meet."""
+_SHOWN_CELLS = 3
 _DAY_ZERO, _LAST_DAY = datetime(1899, 12, 30), 2_957_003
 _DAY_ZERO_1904 = datetime(1904, 1, 1)
 
@@ -139,8 +140,13 @@ def show_answer(question: Question, value: Any) -> str:
     """An answer for a person to read. A long range shows its first cells."""
     if not isinstance(value, tuple):
         return _show_cell(question, value)
-    shown = [_show_cell(question, cell) for cell in value[:3]]
+    shown = [_show_cell(question, cell) for cell in value[:_SHOWN_CELLS]]
     return ", ".join(shown) + (", …" if len(value) > len(shown) else "")
+
+
+def shown_part(value: Any) -> Any:
+    """As much of an answer as `show_answer` looks at."""
+    return value[: _SHOWN_CELLS + 1] if isinstance(value, tuple) else value
 
 
 def _show_cell(question: Question, value: Value) -> str:

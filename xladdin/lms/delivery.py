@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from xladdin.files import file_stem
 from xladdin.lms.class_sheet import ClassSheet, open_sheet, student_names
@@ -33,7 +34,7 @@ def _add_handouts(
     parcels, rest = [], []
     for student in students:
         if entry := sheet.entry(student, f"{stem}-{file_stem(student.id)}.xlsx"):
-            parcels.append(Parcel(student, entry, handouts[student.id]))
+            parcels.append(Parcel(student, entry, partial(handouts.__getitem__, student.id)))
         else:
             rest.append(student)
     delivery.notes.extend(sheet.book.handout_notes)
@@ -103,7 +104,7 @@ def _add_feedback(
         sender, reached = senders.get(student.id), False
         for file, content in files.items():
             if address := _address(sheet, student, sender, file):
-                parcels[address[0]].append(Parcel(student, address[1], content))
+                parcels[address[0]].append(Parcel(student, address[1], partial(bytes, content)))
                 reached = True
         if files and not reached:
             missed.append(student)

@@ -2,6 +2,8 @@
 
 import msgspec
 
+from xladdin.files import Content
+
 DAY = 86_400
 _UNITS = ((DAY, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
@@ -101,7 +103,7 @@ class Exported(msgspec.Struct, frozen=True, omit_defaults=True):
 class Delivery(msgspec.Struct, frozen=True):
     """Files for the instructor to pass on, and what to tell them."""
 
-    files: dict[str, bytes] = {}
+    files: dict[str, Content] = {}
     """By name, in the order to upload them."""
     steps: dict[str, str] = {}
     """What to do with a file, by its name. The step of a whole zip also covers its parts."""
@@ -117,7 +119,7 @@ class Delivery(msgspec.Struct, frozen=True):
         """Every line to print."""
         return [*self.notes, *self.steps.values()]
 
-    def add(self, name: str, content: bytes, step: str) -> None:
+    def add(self, name: str, content: Content, step: str) -> None:
         self.files[name] = content
         self.steps[name] = step
 

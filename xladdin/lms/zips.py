@@ -1,15 +1,15 @@
 """The names in a zip that a system wrote, and the zips that take files to students."""
 
 import contextlib
-import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xladdin.files import file_stem
 from xladdin.lms.model import Delivery, Student
+from xladdin.scratch import ScratchFile
 
 SMALL_UPLOAD = 2 * 2**20
 """PHP's default limit on an upload. A larger zip is also given by section."""
@@ -21,7 +21,7 @@ class Parcel(NamedTuple):
 
     student: Student
     entry: str
-    content: bytes
+    read: Callable[[], bytes]
 
 
 def member_name(member: zipfile.ZipInfo) -> str:
@@ -52,13 +52,13 @@ def slug(text: str) -> str:
     return file_stem("-".join(re.findall(r"\w+", text))[:60])
 
 
-def _zip(parcels: Sequence[Parcel]) -> bytes:
+def _zip(parcels: Sequence[Parcel]) -> ScratchFile:
     """The same bytes on any day and any system. Workbooks are already compressed."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
+    content = ScratchFile()
+    with zipfile.ZipFile(content.stream, "w") as archive:
         for parcel in parcels:
             info = zipfile.ZipInfo(parcel.entry)
             info.create_system, info.external_attr = 3, 0o100644 << 16
             method = zipfile.ZIP_STORED if parcel.entry.endswith(".xlsx") else zipfile.ZIP_DEFLATED
-            archive.writestr(info, parcel.content, method, compresslevel=3)
-    return content.getvalue()
+            archive.writestr(info, parcel.read(), method, compresslevel=3)
+    return content

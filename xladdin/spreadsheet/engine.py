@@ -25,6 +25,8 @@ _CELLS_IN_A_READ = 500
 """Ten thousand cells at once take over twice as long for each."""
 _CELLS_WORTH_A_CALL = 12
 """One more call to write costs as much as this many more cells in a call."""
+_CALCULATIONS_IN_HISTORY, _MOST_CELLS_IN_HISTORY = 256, 300_000
+"""The first is the engine's own limit. A cell there takes about 80 bytes."""
 _PLAIN = ("number", "text")
 
 Rows = Sequence[Sequence[Value]]
@@ -94,6 +96,7 @@ class Book:
         """Without a seed, RAND and its kin cannot be computed."""
         self._workbook, self._seed = workbook, random_seed
         self.edits, self._calculated = 0, -1
+        self._cells_in_history = 0
         self._last_read: tuple[int, dict[Area, tuple[Value, ...]]] = (0, {})
 
     @classmethod
@@ -143,7 +146,16 @@ class Book:
             delta = self._workbook.recalculate(random_seed=self._seed, calculation_limits=_CALCULATION_LIMITS)
         except cellrune.CellRuneError as error:
             raise TooLargeError(str(error)) from error
+        self._limit_history(len(delta["changed_cells"]))
         return delta["changed_cells"]
+
+    def _limit_history(self, more_cells: int) -> None:
+        """The engine keeps what its last calculations changed. Only newer ones, even empty, push that out."""
+        self._cells_in_history += more_cells
+        if self._cells_in_history > _MOST_CELLS_IN_HISTORY:
+            self._cells_in_history = 0
+            for _ in range(_CALCULATIONS_IN_HISTORY):
+                self._workbook.recalculate(random_seed=self._seed, calculation_limits=_CALCULATION_LIMITS)
 
     @property
     def is_calculated(self) -> bool:
@@ -161,6 +173,7 @@ class Book:
             report = self._workbook.calculate(random_seed=self._seed, calculation_limits=_CALCULATION_LIMITS)
         except cellrune.CellRuneError as error:
             raise TooLargeError(str(error)) from error
+        self._limit_history(report["materialized_cell_count"])
         return not report["unavailable_count"]
 
     def values(self, area: Area, *, recalculate: bool = True) -> list[list[Value]]:

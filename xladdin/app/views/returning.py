@@ -99,7 +99,8 @@ def set_lateness() -> ResponseReturnValue:
 
 @pages.get("/return/upload/<file>")
 def upload(file: str) -> ResponseReturnValue:
-    return download(file, _still_current().delivery.files.get(file))
+    content = _still_current().delivery.files.get(file)
+    return download(file, None if content is None else bytes(content))
 
 
 @pages.get("/return/results/<file>")

@@ -1,6 +1,6 @@
 """answer-key.xlsx: everyone's answers, and the instructor's own sheets solved for whoever is picked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xladdin.exercises.exercise import Exercise, Values
@@ -11,10 +11,11 @@ from xladdin.exercises.handouts.handout import write_inputs
 from xladdin.exercises.handouts.key_data import (
     KeyData,
     Keys,
+    Pool,
+    everyones_data,
+    pools_of,
     position_of,
-    shows_everyone,
     upset_by_missing_values,
-    varying_inputs,
 )
 from xladdin.exercises.handouts.leftovers import remove_table_formulas
 from xladdin.exercises.handouts.personal_details import remove_personal_details
@@ -27,8 +28,6 @@ from xladdin.lms.model import Student
 from xladdin.spreadsheet.grid import Area, Cell, Value
 from xladdin.spreadsheet.package import Formula, Package, Page
 from xladdin.spreadsheet.stored_formulas import as_shown
-
-__all__ = ["answer_key", "shows_everyone", "solved_workbook"]
 
 KEY_SHEET, SOLUTION_SHEET, _DATA_SHEET = "Key", "Worked solution", "Student data"
 _WIDTHS = (52, 26, 26, 22, 44)
@@ -77,29 +76,30 @@ def _with_data(exercise: Exercise, student: Student, key: Values) -> Package:
     return package
 
 
-def answer_key(exercise: Exercise, keys: Keys) -> bytes:
-    """`keys` has at least one student. The file is saved with the first of them picked."""
-    package = _with_data(exercise, *keys[0])
+def answer_key(exercise: Exercise, students: Sequence[Student], keys: Keys) -> bytes:
+    """`keys` has the same students, in the same order. The file is saved with the first of them picked."""
+    first = students[0]
+    package = _with_data(exercise, first, keys[first.id])
     results = Recalculated(package)
     results.save(without=results.behind_arrays(varying_areas(exercise)))
     package.drop_unused_texts()
     lines = list(_lines(exercise))
-    listing = _listing(package, exercise, keys)
+    listing = _listing(package, exercise, students, keys)
     picker = Cell(package.free_sheet_name(SOLUTION_SHEET), *_PICKER)
-    data = KeyData(package.free_sheet_name(_DATA_SHEET), keys, picker)
-    if shows_everyone(exercise, keys):
+    data = KeyData(package.free_sheet_name(_DATA_SHEET), students, picker)
+    if (pools := everyones_data(exercise, keys)) is not None:
         answers = {line.name: _live_answer(package, line.area.first) for line in lines}
-        note = _look_up_data(package, exercise, keys, data)
+        note = _look_up_data(package, exercise, keys, pools, data)
         if exercise.id_cell:
             sheet = package.sheet(exercise.id_cell.sheet)
-            sheet.write_formula(exercise.id_cell, picker.area.reference, keys[0][0].id)
-            sheet.write_formula(exercise.id_cell.moved(down=1), data.student_name, keys[0][0].name)
+            sheet.write_formula(exercise.id_cell, picker.area.reference, first.id)
+            sheet.write_formula(exercise.id_cell.moved(down=1), data.student_name, first.name)
     else:
-        answers, note = _listed_answers(exercise, keys, listing.name, picker), _TOO_MUCH.format(keys[0][0].id)
+        answers, note = _listed_answers(exercise, keys, listing.name, picker), _TOO_MUCH.format(first.id)
     solution = titled_page(picker.sheet, _WIDTHS, exercise.title, note)
     solution.put(picker.row, 1, ID_LABEL, "caption")
-    solution.put(picker.row, 2, keys[0][0].id, "input", "@")
-    solution.put(picker.row, 3, Formula(data.student_name, keys[0][0].name), "formula", span=3)
+    solution.put(picker.row, 2, first.id, "input", "@")
+    solution.put(picker.row, 3, Formula(data.student_name, first.name), "formula", span=3)
     solution.drop_down(picker.area, _listed(listing.name, 1, keys))
     _draw_lines(solution, package, [line for line in lines if line.name in answers], answers)
     package.add_page(listing, 0)
@@ -109,14 +109,14 @@ def answer_key(exercise: Exercise, keys: Keys) -> bytes:
     return package.to_bytes()
 
 
-def _look_up_data(package: Package, exercise: Exercise, keys: Keys, data: KeyData) -> str:
+def _look_up_data(package: Package, exercise: Exercise, keys: Keys, pools: dict[str, Pool], data: KeyData) -> str:
     """Put look-ups in the place of the inputs that vary. Gives the note that explains the sheet."""
-    varying = varying_inputs(exercise, keys)
-    upset = upset_by_missing_values(exercise, keys, varying)
+    varying, has_gaps = list(pools), any(None in pool.places for pool in pools.values())
+    upset = upset_by_missing_values(exercise, keys, varying) if has_gaps else []
     areas = exercise.areas
-    for name in (*varying, *upset):
+    for name, pool in (pools | (pools_of(keys, upset) or {})).items():
         sheet = package.sheet(areas[name].sheet)
-        for cell, formula in data.lookups(name, areas[name]).items():
+        for cell, formula in data.lookups(name, areas[name], pool).items():
             sheet.write_stored(cell, formula.text)
             sheet.save_result(cell, formula.value)
     note = _PICK + _REFRESH * bool(varying and package.parts.reachable("pivotTable"))
@@ -145,16 +145,17 @@ def _listed_values(exercise: Exercise, keys: Keys) -> Iterator[list[Value]]:
     """For each student, a value for each of `_columns`. A range shows its first cells."""
     ranges = {question.id: question for question in exercise.questions if question.area.size > 1}
     names = list(_columns(exercise))
-    for _, key in keys:
+    for key in keys.values():
         yield [show_answer(ranges[name], key[name]) if name in ranges else cells_of(key[name])[0] for name in names]
 
 
-def _listing(package: Package, exercise: Exercise, keys: Keys) -> Page:
+def _listing(package: Package, exercise: Exercise, students: Sequence[Student], keys: Keys) -> Page:
     columns = _columns(exercise)
     written = {question.id for question in exercise.questions if question.kind == "written"}
     is_long = [area.size > 1 or name in written for name, area in columns.items()]
     widths = [max(32 if long else 13, len(name) + 5) for name, long in zip(columns, is_long, strict=True)]
     page = Page(package.free_sheet_name(KEY_SHEET), [*_IDENTITY.values(), *widths], grid_lines=True)
+    page.is_selected = True
     page.put_row(1, [*_IDENTITY, *columns], "header")
     looks = [("plain", "@")] * len(_IDENTITY) + [
         ("plain", "") if long else ("centred", package.number_format(area.first))
@@ -162,7 +163,7 @@ def _listing(package: Package, exercise: Exercise, keys: Keys) -> Page:
     ]
     rows = [
         [student.id, student.name or None, student.section or None, *values]
-        for (student, _), values in zip(keys, _listed_values(exercise, keys), strict=True)
+        for student, values in zip(students, _listed_values(exercise, keys), strict=True)
     ]
     for index, look in enumerate(looks):
         page.put_column(2, index + 1, (row[index] for row in rows), *look)

@@ -4,8 +4,11 @@ Each range has a pool of its distinct values. A student's range is one text of c
 a cell's value in the pool.
 """
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import count
+from math import inf
 
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.matching import cells_of
@@ -14,7 +17,8 @@ from xladdin.lms.model import Student
 from xladdin.spreadsheet.grid import Area, Cell, Error, Unavailable, Value
 from xladdin.spreadsheet.package import Formula, Page
 
-Keys = Sequence[tuple[Student, Values]]
+Keys = Mapping[str, Values]
+"""By student id. Those of a large class are unpacked at each look-up, so go through them as few times as possible."""
 
 _MOST_LOOKUPS, _MOST_CODES, _MOST_DISTINCT = 20_000, 12_000_000, 300_000
 """Past any of these the key would be slow to open, or larger than about 10 MB."""
@@ -23,20 +27,45 @@ _ALWAYS_COMPARED = 20
 _PICKED_ROW, _FIRST_ROW = 2, 3
 
 
-def varying_inputs(exercise: Exercise, keys: Keys) -> list[str]:
-    first = keys[0][1]
-    return [entry.name for entry in exercise.inputs if any(key[entry.name] != first[entry.name] for _, key in keys)]
+class Pool:
+    """Everyone's values of one range."""
+
+    def __init__(self) -> None:
+        self.places: dict[Value | tuple[bool], int] = defaultdict(count().__next__)
+        self.rows: list[array[int]] = []
+        """For each student, the place of each of their cells."""
+
+    def add(self, cells: tuple[Value, ...]) -> None:
+        self.rows.append(array("I", map(self.places.__getitem__, _distinguished(cells))))
 
 
-def shows_everyone(exercise: Exercise, keys: Keys) -> bool:
-    """Whether the key can hold every student's data."""
-    if not keys:
-        return True
-    names, areas = varying_inputs(exercise, keys), exercise.areas
-    size = sum(areas[name].size for name in names)
+def pools_of(keys: Keys, names: Sequence[str], most_distinct: float = inf) -> dict[str, Pool] | None:
+    """None if they have too many different values."""
+    pools = {name: Pool() for name in names}
+    for key in keys.values() if names else ():
+        for name, pool in pools.items():
+            pool.add(cells_of(key[name]))
+        if sum(len(pool.places) for pool in pools.values()) > most_distinct:
+            return None
+    return pools
+
+
+def everyones_data(exercise: Exercise, keys: Keys) -> dict[str, Pool] | None:
+    """The inputs that differ between students. None if they are too much for one file."""
+    varying, areas = _varying_inputs(exercise, keys), exercise.areas
+    size = sum(areas[name].size for name in varying)
     if size > _MOST_LOOKUPS or size * len(keys) > _MOST_CODES:
-        return False
-    return sum(len(set().union(*(cells_of(key[name]) for _, key in keys))) for name in names) <= _MOST_DISTINCT
+        return None
+    return pools_of(keys, varying, _MOST_DISTINCT)
+
+
+def _varying_inputs(exercise: Exercise, keys: Keys) -> list[str]:
+    names, first = [entry.name for entry in exercise.inputs], next(iter(keys.values()))
+    same = names
+    for key in keys.values():
+        if not (same := [name for name in same if key[name] == first[name]]):
+            break
+    return [name for name in names if name not in same]
 
 
 def upset_by_missing_values(exercise: Exercise, keys: Keys, varying: Sequence[str]) -> list[str]:
@@ -62,7 +91,7 @@ def _telling_cases(keys: Keys, varying: Sequence[str]) -> Iterator[Values]:
     """The first keys that have missing values, and each that has one in a new place."""
     seen: set[tuple[str, int]] = set()
     compared = 0
-    for _, key in keys:
+    for key in keys.values():
         gappy = [name for name in varying if None in cells_of(key[name])]
         gaps = {(name, place) for name in gappy for place, cell in enumerate(cells_of(key[name])) if cell is None}
         if gaps and (compared < _ALWAYS_COMPARED or not gaps <= seen):
@@ -87,13 +116,13 @@ def position_of(picker: str, ids: Area) -> str:
 class KeyData:
     """The hidden sheet. It has its own column of ids, so sorting the Key sheet does no harm."""
 
-    def __init__(self, name: str, keys: Keys, picker: Cell) -> None:
-        self.page, self._keys = Page(name, (), grid_lines=True), keys
+    def __init__(self, name: str, students: Sequence[Student], picker: Cell) -> None:
+        self.page = Page(name, (), grid_lines=True)
         self._last_column = 1
-        ids = self._put_column("Student id", [student.id for student, _ in keys])
+        ids = self._put_column("Student id", [student.id for student in students])
         self.page.put(1, 1, "Place of the picked student", "strong")
         self.page.put(_PICKED_ROW, 1, Formula(position_of(picker.area.reference, ids), 1.0), "plain")
-        self.student_name = self._pick("Name", [student.name for student, _ in keys])
+        self.student_name = self._pick("Name", [student.name for student in students])
         """A reference to the picked student's name."""
 
     def _put_column(self, title: str, values: Sequence[Value]) -> Area:
@@ -107,33 +136,29 @@ class KeyData:
         formula = Formula(f"INDEX({column.reference},$A${_PICKED_ROW})", texts[0])
         return self.page.put(_PICKED_ROW, column.left, formula, "plain").area.reference
 
-    def lookups(self, name: str, area: Area) -> Mapping[Cell, Formula]:
+    def lookups(self, name: str, area: Area, pool: Pool) -> Mapping[Cell, Formula]:
         """Store everyone's values of one range. Gives the formula for each of its cells."""
-        rows: list[Sequence[Value | tuple[bool]]] = [cells_of(key[name]) for _, key in self._keys]
-        distinct = dict.fromkeys(chain.from_iterable(rows))
-        if (True in distinct or False in distinct) and bool in set(map(type, chain.from_iterable(rows))):
-            rows = [_distinguished(cells_of(key[name])) for _, key in self._keys]
-            distinct = dict.fromkeys(chain.from_iterable(rows))
+        distinct = [value[0] if isinstance(value, tuple) else value for value in pool.places]
         width = len(str(len(distinct)))
-        code = {value: f"{place:0{width}}" for place, value in enumerate(distinct, 1)}.__getitem__
-        pool = self._put_column(
-            f"{name}: values", [value[0] if isinstance(value, tuple) else value for value in distinct]
-        )
+        code = [f"{place:0{width}}" for place in range(1, len(distinct) + 1)].__getitem__
+        values = self._put_column(f"{name}: values", distinct)
         texts = [
-            self._pick(f"{name}: codes", ["".join(map(code, row[start : start + _CODES_IN_A_TEXT])) for row in rows])
+            self._pick(
+                f"{name}: codes", ["".join(map(code, row[start : start + _CODES_IN_A_TEXT])) for row in pool.rows]
+            )
             for start in range(0, area.size, _CODES_IN_A_TEXT)
         ]
         formulas = {}
-        for place, (cell, value) in enumerate(zip(area.cells(), cells_of(self._keys[0][1][name]), strict=True)):
+        for place, (cell, value) in enumerate(zip(area.cells(), map(distinct.__getitem__, pool.rows[0]), strict=True)):
             text, step = divmod(place, _CODES_IN_A_TEXT)
-            formula = f"INDEX({pool.reference},VALUE(MID({texts[text]},{step * width + 1},{width})))"
+            formula = f"INDEX({values.reference},VALUE(MID({texts[text]},{step * width + 1},{width})))"
             formulas[cell] = Formula(formula, "" if value is None else value)
         return formulas
 
 
-def _distinguished(cells: tuple[Value, ...]) -> list[Value | tuple[bool]]:
+def _distinguished(cells: tuple[Value, ...]) -> Sequence[Value | tuple[bool]]:
     """To Python, TRUE and 1 are one key."""
-    return [(cell,) if isinstance(cell, bool) else cell for cell in cells]
+    return [(cell,) if isinstance(cell, bool) else cell for cell in cells] if bool in map(type, cells) else cells
 
 
 def _pooled(value: Value) -> Value | Formula:

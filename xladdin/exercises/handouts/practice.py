@@ -1,6 +1,6 @@
 """practice.xlsx: a handout with data of its own, which ticks right answers and gives hints."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from xladdin.exercises.exercise import Exercise, Question, Values
 from xladdin.exercises.handouts.cover import HAND_IN, HEADER_ROW
 from xladdin.exercises.handouts.handout import empty_handout, write_inputs
 from xladdin.exercises.handouts.practice_checks import CROSS, TICK, Checks, has_right_to_left_hints, in_order
-from xladdin.exercises.handouts.practice_data import PRACTICE_ID, checkable, practice_key
+from xladdin.exercises.handouts.practice_data import PRACTICE_ID, checkable, practice_key, typical_keys
 from xladdin.exercises.handouts.saved_results import Recalculated
 from xladdin.exercises.matching import usual_size
 from xladdin.exercises.names import ID_PROPERTY, PRACTICE_TOKEN
@@ -29,9 +29,9 @@ _NO_MARKS = "This practice file has other data than yours and earns no marks: ha
 _NOT_CHECKED = "Not checked in this practice file."
 
 
-def practice_workbook(exercise: Exercise, seed: str, taken: Iterable[Values]) -> bytes:
-    """`taken` has the students' keys. Raises UserError if no other data can be found."""
-    source, keys = data_source(exercise), list(taken)
+def practice_workbook(exercise: Exercise, seed: str, keys: Collection[Values]) -> bytes:
+    """`keys` are the students'. Raises UserError if no other data can be found."""
+    source = data_source(exercise)
     key = practice_key(source, seed, keys)
     package, id_cell = empty_handout(exercise, PRACTICE_TOKEN)
     write_inputs(package, exercise.inputs, key)
@@ -56,15 +56,16 @@ def _say_it_is_practice(sheet: Sheet, how: str) -> None:
             features.heighten_row(sheet, cell.row, height_for(how + _NO_MARKS, _width(sheet, cell)))
 
 
-def _add_checks(package: Package, solver: Solver, key: Values, keys: list[Values]) -> dict[str, str]:
+def _add_checks(package: Package, solver: Solver, key: Values, keys: Collection[Values]) -> dict[str, str]:
     """For each question, a formula that gives its message."""
     exercise = solver.exercise
     solver.prepare(key)
     not_yet = "Not yet. Compare with the worked example." if exercise.example_sheet else "Not yet."
     checks = Checks(package.free_sheet_name(_CHECKS_SHEET), not_yet)
     messages = {q.id: f'IF(COUNTA({q.area.reference})=0,"",{literal(_NOT_CHECKED)})' for q in exercise.questions}
+    some = typical_keys(keys)
     for name, expected in checkable(solver, key, keys).items():
-        question = replace(solver.questions[name], scale=usual_size(expected, [other[name] for other in keys]))
+        question = replace(solver.questions[name], scale=usual_size(expected, [other[name] for other in some]))
         messages[question.id] = checks.add(question, expected, solver.mistakes(question)).reference
     package.add_page(checks.page, hidden=True)
     return messages

@@ -1,6 +1,6 @@
 """The data of the practice file, which is never a student's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -13,11 +13,11 @@ from xladdin.spreadsheet.formulas import literal
 from xladdin.spreadsheet.grid import Error, Unavailable, Value
 
 PRACTICE_ID = "practice"
-_MOST_COMPARED = 8
+_MOST_COMPARED, _TYPICAL = 8, 100
 _WITHHELD = Unavailable("it is the students' answer too")
 
 
-def practice_key(source: DataSource, seed: str, keys: list[Values]) -> Values:
+def practice_key(source: DataSource, seed: str, keys: Collection[Values]) -> Values:
     """The first set of data on which the most questions can be checked."""
     solver = source.solver
     possible = len(_reading(solver, set(solver.inputs)))
@@ -36,16 +36,22 @@ def practice_key(source: DataSource, seed: str, keys: list[Values]) -> Values:
     return best
 
 
-def _solvable(source: DataSource, seed: str, keys: list[Values]) -> Iterator[Values]:
+def typical_keys(keys: Collection[Values]) -> list[Values]:
+    """Enough of them to tell what the class has in common."""
+    return list(islice(keys, _TYPICAL))
+
+
+def _solvable(source: DataSource, seed: str, keys: Collection[Values]) -> Iterator[Values]:
     """Keys with no error that the students' keys do not have too."""
     solver = source.solver
-    clean = [name for name in solver.questions if not (keys and all(_has_error(key[name]) for key in keys))]
+    some = typical_keys(keys)
+    clean = [name for name in solver.questions if not (some and all(_has_error(key[name]) for key in some))]
     for key in map(solver.solve, _candidates(source, seed, keys)):
         if not any(_has_error(key[name]) for name in clean):
             yield key
 
 
-def _candidates(source: DataSource, seed: str, keys: list[Values]) -> Iterator[Values]:
+def _candidates(source: DataSource, seed: str, keys: Collection[Values]) -> Iterator[Values]:
     if not all(entry.fixed for entry in source.solver.exercise.inputs):
         with suppress(UserError):  # The students have used up every set that can be drawn.
             yield from source.draw(f"{seed}/{PRACTICE_ID}", [PRACTICE_ID], keys)
@@ -62,12 +68,13 @@ def _reading(solver: Solver, inputs: set[str]) -> list[Question]:
     return [q for q in solver.questions.values() if q.kind != "written" and solver.ancestors(q.id) & inputs]
 
 
-def checkable(solver: Solver, practice: Values, keys: Sequence[Values]) -> dict[str, tuple[Value, ...]]:
+def checkable(solver: Solver, practice: Values, keys: Collection[Values]) -> dict[str, tuple[Value, ...]]:
     """The values that the file may hold, by question: those that tell nothing about the students' answers."""
     if any(all(key[name] == practice[name] for name in solver.inputs) for key in keys):
         return {}
-    own = {name for name in solver.inputs if not keys or any(key[name] != practice[name] for key in keys)}
-    found = {q.id: _without_shared_cells(solver, q, practice, keys) for q in _reading(solver, own)}
+    some = typical_keys(keys)
+    own = {name for name in solver.inputs if not some or any(key[name] != practice[name] for key in some)}
+    found = {q.id: _without_shared_cells(solver, q, practice, some) for q in _reading(solver, own)}
     return {name: cells for name, cells in found.items() if not all(isinstance(c, Unavailable) for c in cells)}
 
 

@@ -43,49 +43,51 @@ class TemplateData:
         return [Piece(self.model, names, questions) for names in self.model.independent_names()]
 
     def draw(
-        self,
-        seed: str,
-        ids: Sequence[str],
-        taken: Iterable[Values] = (),
-        progress: Progress = silent,
-        first: Mapping[str, Values] | None = None,
+        self, seed: str, ids: Sequence[str], taken: Iterable[Values] = (), progress: Progress = silent
     ) -> list[Values]:
         """The inputs for each id. No two have the same answers, nor those of `taken`, unless all the data is fixed."""
-        seen = {self.signature(values) for values in taken}
+        found = dict(self._draw(seed, ids, {self.signature(values) for values in taken}, {}, progress))
+        return [found[name] for name in ids]
+
+    def draw_again(self, seed: str, alone: Mapping[str, Values]) -> Iterator[tuple[str, Values]]:
+        return self._draw(seed, list(alone), set(), alone, silent)
+
+    def _draw(
+        self, seed: str, ids: Sequence[str], seen: set[Hashable], first: Mapping[str, Values], progress: Progress
+    ) -> Iterator[tuple[str, Values]]:
+        """Each id and its inputs, but for those that keep their `first` draw."""
         if seen or first:
             self._expect_success()
         all_fixed = all(piece.fixed for piece in self.pieces)
-        results: dict[str, Values] = {}
+        served: set[str] = set()
         taken_in_a_row = 0
         for repeat in range(MAX_REPEATS):
-            waiting = list(filterfalse(results.__contains__, ids))
-            for name, case in self._round(seed, waiting, repeat, first, progress):
+            waiting = list(filterfalse(served.__contains__, ids))
+            is_known = bool(first) and not repeat
+            streams = [_stream(seed, name, repeat) for name in waiting]
+            cases = first.values() if is_known else self.cases(streams, progress)
+            for name, case in zip(waiting, cases, strict=True):
                 signature = self.signature(case)
                 if all_fixed or signature not in seen:
                     seen.add(signature)
-                    results[name], taken_in_a_row = self._inputs(case), 0
-                    progress("Drawing data", len(results), len(ids))
+                    served.add(name)
+                    taken_in_a_row = 0
+                    progress("Drawing data", len(served), len(ids))
+                    if not is_known:
+                        yield name, self._inputs(case)
                 elif (taken_in_a_row := taken_in_a_row + 1) >= _MOST_TAKEN_IN_A_ROW:
-                    raise _too_few(len(seen), len(ids) - len(results))
-            if len(results) == len(ids):
-                return [results[name] for name in ids]
-        raise _too_few(len(seen), len(ids) - len(results))
+                    raise _too_few(len(seen), len(ids) - len(served))
+            if len(served) == len(ids):
+                return
+        raise _too_few(len(seen), len(ids) - len(served))
 
     def _expect_success(self) -> None:
         """Data has been drawn before, so a long search is bad luck and not a fault of the template."""
         for piece in self.pieces:
             piece.has_succeeded = True
 
-    def _round(
-        self, seed: str, ids: Sequence[str], repeat: int, first: Mapping[str, Values] | None, progress: Progress
-    ) -> Iterator[tuple[str, Values]]:
-        """Each id and its next draw."""
-        known = first if first and not repeat else {}
-        cases = self.cases([_stream(seed, name, repeat) for name in ids if name not in known], progress)
-        return ((name, known[name] if name in known else next(cases)) for name in ids)
-
     def draw_alone(self, seed: str, ids: Sequence[str]) -> list[Values]:
-        return list(self.cases([_stream(seed, name, 0) for name in ids]))
+        return list(map(self._inputs, self.cases([_stream(seed, name, 0) for name in ids])))
 
     def cases(self, streams: Sequence[str], progress: Progress = silent) -> Iterator[Values]:
         """For each stream of random numbers, a draw with its steps and answers. Two may be the same."""
@@ -109,7 +111,7 @@ class TemplateData:
                 in_order.update(zip(names, zip(*rows, strict=True), strict=True))
         return self.solver.solve(in_order) | self._inputs(inputs)
 
-    def sharing_notes(self, drawn: Sequence[Values]) -> list[str]:
+    def sharing_notes(self, drawn: Iterable[Values]) -> list[str]:
         """`draw` refuses a class that is too large."""
         return []
 

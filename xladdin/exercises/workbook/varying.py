@@ -1,12 +1,14 @@
 """Each student's data for an instructor's workbook, and the other data that formulas are tried on."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, islice
 from random import Random
 from typing import NamedTuple
+
+import msgspec
 
 from xladdin.errors import UserError
 from xladdin.exercises.exercise import Exercise, Values
@@ -14,6 +16,7 @@ from xladdin.exercises.matching import cells_of, value_of
 from xladdin.exercises.workbook.other_values import Draw, change_fixed
 from xladdin.exercises.workbook.rectangles import where
 from xladdin.exercises.workbook.sampler import Sampler
+from xladdin.files import digest_of
 from xladdin.phrases import counted
 from xladdin.progress import Progress, silent
 from xladdin.spreadsheet.references import copy_key
@@ -21,7 +24,7 @@ from xladdin.spreadsheet.references import copy_key
 _MOST_DRAWS = 300
 _CHOOSY_DRAWS = 12
 """For this many draws, data is also passed over if another student has it or if a known mistake gives the answer."""
-_MOST_REMEMBERED = 1000
+_MOST_REMEMBERED_CELLS = 2_000_000
 _PROBES = 60
 _PROBE_STYLES = [(0.5, 1.0, True), (0.4, 1.0, False), (0.15, 1.0, False), (0.3, 0.5, True), (0.1, 0.25, False)]
 """How far the fixed inputs move, the share of them that do, and whether keys do. The later ones break less."""
@@ -48,36 +51,42 @@ class WorkbookData:
         self._last: _Outcome | None = None
         self._remembered: dict[Hashable, _Outcome] = {}
         """By signature, where only numbers vary. Their steps can allow so few draws that each comes up often."""
+        self._most_remembered = _MOST_REMEMBERED_CELLS // sum(area.size for area in self.solver.areas.values())
 
     def draw(
-        self,
-        seed: str,
-        ids: Sequence[str],
-        taken: Iterable[Values] = (),
-        progress: Progress = silent,
-        first: Mapping[str, Values] | None = None,
+        self, seed: str, ids: Sequence[str], taken: Iterable[Values] = (), progress: Progress = silent
     ) -> list[Values]:
         if not self.sampler.varying:
             return [dict(self._original) for _ in ids]
-        seen = {self._signature(values) for values in [self._original, *taken]}
-        usable = {student: self._adopt(key) for student, key in first.items()} if first else {}
+        seen = set(map(self._signature, chain([self._original], taken)))
         drawn = []
         for done, student in enumerate(ids):
             progress("Drawing data", done, len(ids))
-            inputs = usable.get(student)
-            if inputs is None or (signature := self._signature(inputs)) in seen:
-                inputs = self._usable(Random(f"{seed}/{student}"), seen)
-                signature = self._signature(inputs)
-            drawn.append(inputs)
-            seen.add(signature)
+            drawn.append(self._usable(Random(f"{seed}/{student}"), seen))
+            seen.add(self._signature(drawn[-1]))
         return drawn
 
-    def _adopt(self, key: Values) -> Values:
-        """The inputs of a draw that another process may have calculated."""
-        inputs = {name: key[name] for name in self._original}
+    def draw_again(self, seed: str, alone: Mapping[str, Values]) -> Iterator[tuple[str, Values]]:
+        if not self.sampler.varying:
+            return
+        self._adopt(alone.values())
+        seen = {self._signature(self._original)}
+        for student, key in alone.items():
+            if (signature := self._signature(key)) in seen:
+                inputs = self._usable(Random(f"{seed}/{student}"), seen)
+                signature = self._signature(inputs)
+                yield student, inputs
+            seen.add(signature)
+
+    def _adopt(self, keys: Iterable[Values]) -> None:
+        """Remember draws that another process may have calculated."""
         if self._only_numbers and not any(question.mistakes for question in self._exercise.questions):
-            self._remembered.setdefault(self._signature(inputs), _Outcome(inputs, key, fault="", mistakes_show=True))
-        return inputs
+            for key in islice(keys, self._most_remembered):
+                self._remember(_Outcome({name: key[name] for name in self._original}, key, "", mistakes_show=True))
+
+    def _remember(self, outcome: _Outcome) -> None:
+        if len(self._remembered) < self._most_remembered:
+            self._remembered.setdefault(self._signature(outcome.inputs), outcome)
 
     def draw_alone(self, seed: str, ids: Sequence[str]) -> Iterator[Values]:
         seen = {self._signature(self._original)}
@@ -91,9 +100,10 @@ class WorkbookData:
     def _signature(self, values: Values) -> Hashable:
         """The same rows in another order give the same answers."""
         tables = [zip(*(values[name] for name in table.names), strict=True) for table in self._recipe.tables]
-        others = [*(rule.name for rule in self._recipe.numbers), *self._recipe.random_names]
+        numbers = (values[rule.name] for rule in self._recipe.numbers)
+        random_cells = msgspec.msgpack.encode([values[name] for name in self._recipe.random_names])
         rows = (tuple(sorted(map(self._row_numbers.__getitem__, table))) for table in tables)
-        return *rows, *(values[name] for name in others)
+        return *rows, *numbers, digest_of(random_cells)
 
     def _usable(self, random: Random, seen: set[Hashable]) -> Values:
         draws = (self.sampler.draw(random) for _ in range(_MOST_DRAWS))
@@ -121,10 +131,8 @@ class WorkbookData:
     def _outcome(self, draw: Draw) -> _Outcome:
         if not self._only_numbers:
             return self._calculate(draw)
-        signature = self._signature(draw.inputs)
-        outcome = self._remembered.get(signature) or self._calculate(draw)
-        if len(self._remembered) < _MOST_REMEMBERED:
-            self._remembered[signature] = outcome
+        outcome = self._remembered.get(self._signature(draw.inputs)) or self._calculate(draw)
+        self._remember(outcome)
         return outcome
 
     def _calculate(self, draw: Draw) -> _Outcome:
@@ -133,12 +141,13 @@ class WorkbookData:
         self._last = _Outcome(inputs, sampler.key(), sampler.fault(), sampler.mistakes_show())
         return self._last
 
-    def sharing_notes(self, drawn: Sequence[Values]) -> list[str]:
-        different = len(set(map(self._signature, drawn)))
-        if not self.sampler.varying or different == len(drawn):
+    def sharing_notes(self, drawn: Iterable[Values]) -> list[str]:
+        sharing = Counter(map(self._signature, drawn if self.sampler.varying else ()))
+        different, students = len(sharing), sharing.total()
+        if different == students:
             return []
         return [
-            f"The {len(drawn):,} students have only {counted(different, 'different set')} of data, so some have the"
+            f"The {students:,} students have only {counted(different, 'different set')} of data, so some have the"
             " same answers. To avoid that, let more inputs vary or give them smaller steps, and make a new assignment."
         ]
 

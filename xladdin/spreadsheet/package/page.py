@@ -18,6 +18,7 @@ from xladdin.spreadsheet.safe_xml import parse_xml
 from xladdin.spreadsheet.stored_formulas import StoredFormula, to_stored
 
 _TITLE_HEIGHT, _DEFAULT_WIDTH = 30, 9
+SELECTED = ' tabSelected="1"'
 _WIDE_PAGE = 110
 """A sheet with more characters across than this prints in landscape."""
 
@@ -44,6 +45,8 @@ class Page:
         self.frozen = (0, 0)
         """How many rows and columns stay in view."""
         self.filtered: Area | None = None
+        self.is_selected = False
+        """Set it on a long page that the workbook will open at. `open_at` then need not parse it."""
         self._rows: dict[int, dict[int, _Entry]] = defaultdict(dict)
         self._merged: list[Area] = []
         self._links: dict[str, Area] = {}
@@ -109,8 +112,8 @@ class Page:
         orientation = "landscape" if sum(self.widths) > _WIDE_PAGE else "portrait"
         root = parse_xml(
             f'<worksheet xmlns="{namespace}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
-            f'<dimension ref="A1:{last.address}"/><sheetViews><sheetView showGridLines="{self.grid_lines:d}"'
-            f' workbookViewId="0">{self._pane_xml()}</sheetView></sheetViews>'
+            f'<dimension ref="A1:{last.address}"/><sheetViews><sheetView{SELECTED * self.is_selected}'
+            f' showGridLines="{self.grid_lines:d}" workbookViewId="0">{self._pane_xml()}</sheetView></sheetViews>'
             f"{columns and f'<cols>{columns}</cols>'}<sheetData/>"
             '<pageMargins left="0.6" right="0.6" top="0.6" bottom="0.6" header="0.3" footer="0.3"/>'
             f'<pageSetup paperSize="9" fitToHeight="0" orientation="{orientation}"/></worksheet>'

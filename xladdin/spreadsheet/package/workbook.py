@@ -22,7 +22,7 @@ from xladdin.spreadsheet.package.markup import (
     remove,
     schema_order,
 )
-from xladdin.spreadsheet.package.page import Page
+from xladdin.spreadsheet.package.page import SELECTED, Page
 from xladdin.spreadsheet.package.parts import CONTENT_TYPE, ROOT, PackageError, Parts, zipped
 from xladdin.spreadsheet.package.shared_texts import add_texts, replace_texts
 from xladdin.spreadsheet.package.sheet import Sheet
@@ -224,7 +224,9 @@ class Package:
         self.unhide(name)
         self._view().set("activeTab", str(list(self._entries()).index(name)))
         for other, part in self.sheet_parts().items():
-            if other == name or b"tabSelected" in self.parts.read(part):
+            content = self.parts.read(part)
+            is_right = f"<sheetView{SELECTED}".encode() in content if other == name else b"tabSelected" not in content
+            if not is_right:
                 for view in self.parts.xml(part).iterfind("{*}sheetViews/{*}sheetView"):
                     view.set("tabSelected", str(int(other == name)))
 

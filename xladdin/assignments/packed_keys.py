@@ -1,0 +1,59 @@
+"""A class's keys, kept small. Unpacked, those of 6,000 students can take gigabytes."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, Self
+
+from xladdin.assignments.issued_work import pack, unpack
+from xladdin.exercises.exercise import Values
+from xladdin.exercises.matching import cells_of
+
+_MOST_UNPACKED_CELLS = 2_000_000
+"""About 80 MB. The keys of most classes fit, and are then unpacked only once."""
+
+
+class PackedKey(NamedTuple):
+    """As the store keeps it."""
+
+    inputs: bytes
+    answers: bytes
+    """The steps and the answers."""
+
+    @classmethod
+    def of(cls, inputs: Values, key: Values) -> Self:
+        return cls(pack(inputs), pack_answers(inputs, key))
+
+
+def pack_answers(inputs: Values, key: Values) -> bytes:
+    return pack({name: value for name, value in key.items() if name not in inputs})
+
+
+class PackedKeys(Mapping[str, Values]):
+    """Each student's whole key. Go through them student by student, as each look-up may unpack one."""
+
+    def __init__(self, packed: Mapping[str, PackedKey]) -> None:
+        self.packed = dict(packed)
+        self._unpacked: dict[str, Values] = {}
+        self._cells = 0
+
+    def __getitem__(self, student_id: str) -> Values:
+        if student_id in self._unpacked:
+            return self._unpacked[student_id]
+        packed = self.packed[student_id]
+        key = unpack(packed.inputs) | unpack(packed.answers)
+        if self._cells < _MOST_UNPACKED_CELLS:
+            self._unpacked[student_id] = key
+            self._cells += sum(map(len, map(cells_of, key.values())))
+        return key
+
+    def put(self, student_id: str, key: PackedKey) -> None:
+        """It is unpacked now, if there is room, while other processes still have work to share."""
+        self.packed[student_id] = key
+        self._unpacked.pop(student_id, None)
+        if self._cells < _MOST_UNPACKED_CELLS:
+            self.get(student_id)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.packed)
+
+    def __len__(self) -> int:
+        return len(self.packed)
