@@ -4,13 +4,18 @@ import shutil
 
 import openpyxl
 import pytest
+from msgspec.structs import replace
 
 import xladdin
 from tests.classroom import SOLUTION, Work, decide, grade, make, new_class, numbered_roster, total_of
+from tests.workbook.labs import bmi_lab, create
 from xladdin.assignments.folder import AssignmentFolder
+from xladdin.assignments.revising import corrected_file
 from xladdin.errors import UserError
 from xladdin.exercises.sources import exercise_path
+from xladdin.exercises.workbook.creating import save_plan
 from xladdin.grading.collect import workers
+from xladdin.lms import Roster, Student
 
 TEMPLATE = exercise_path("test-measures").read_text(encoding="utf-8")
 NPV = 'id = "npv"'
@@ -129,3 +134,16 @@ def test_after_a_revision_the_key_and_the_practice_workbook_are_what_handing_out
     assert any("Share it again" in note for note in notes) == ("practice.xlsx" in renewed)
     folder.issue(practice=True)
     assert contents() == after
+
+
+def test_the_copy_of_a_correction_keeps_the_ending_that_excel_needs(tmp_path):
+    created = create(tmp_path, bmi_lab(), vary=["B2:C9"])
+    AssignmentFolder.make(tmp_path / "out", str(created.path), Roster([Student("s1")]))
+    for points, name in ((2, "first.xlsx"), (3, "second.XLSM")):
+        questions = tuple(replace(row, points=points) for row in created.plan.questions)
+        save_plan(created.path, replace(created.plan, questions=questions))
+        (tmp_path / name).write_bytes(created.path.read_bytes())
+        AssignmentFolder(tmp_path / "out").revise(str(tmp_path / name))
+    [copy] = (tmp_path / "out" / "marking").glob("corrected*")
+    assert copy == corrected_file(tmp_path / "out")
+    assert (copy.suffix, copy.read_bytes()) == (".xlsm", created.path.read_bytes())

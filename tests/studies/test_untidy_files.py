@@ -128,3 +128,8 @@ def test_the_column_whose_positive_label_is_unclear_is_named_with_its_setting():
     with pytest.raises(UserError, match='in the column "Infarkt", in the setting "truth positive"'):
         run(text, "SENSITIVITY", **given)
     assert run(text, "SENSITIVITY", **given, truth_positive="ja").parts[0].result == 1 / 2
+
+
+def test_raters_who_write_in_two_languages_are_told_so():
+    with pytest.raises(UserError, match="no label in common"):
+        run("a,b\n" + "yes,ja\nno,nein\n" * 5, "KAPPA", first="a", second="b")

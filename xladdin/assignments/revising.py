@@ -60,7 +60,7 @@ def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: b
     if dry_run or code == before.facts.scheme.exercise_code:
         return _compared(before, ClassState(ClassFacts(folder, code), before.decisions))
     if isinstance(template, str):
-        write_atomic(corrected_file(folder, new), exercise_path(template).read_bytes())
+        _keep_copy(folder, exercise_path(template))
     with writing(folder) as store:
         settings = store.record(Settings)
         store.put_record(replace(settings, versions=(*settings.versions, code)))
@@ -70,9 +70,22 @@ def revise(state: Callable[[], ClassState], template: str | Exercise, dry_run: b
     return revision
 
 
-def corrected_file(folder: Path, exercise: Exercise) -> Path:
-    """Where a copy is kept of the file by which the assignment was last revised."""
-    return folder / COPIES / f"corrected-exercise{'.toml' if exercise.source == 'toml' else '.xlsx'}"
+def corrected_file(folder: Path) -> Path | None:
+    """The copy of the file by which the assignment was last revised."""
+    return next(filter(Path.is_file, _copies(folder).values()), None)
+
+
+def _copies(folder: Path) -> dict[str, Path]:
+    """Excel opens a workbook with macros only under the name .xlsm."""
+    return {suffix: folder / COPIES / f"corrected-exercise{suffix}" for suffix in (".toml", ".xlsx", ".xlsm")}
+
+
+def _keep_copy(folder: Path, source: Path) -> None:
+    copies = _copies(folder)
+    copy = copies.get(source.suffix.lower(), copies[".toml"])
+    write_atomic(copy, source.read_bytes())
+    for earlier in set(copies.values()) - {copy}:
+        earlier.unlink(missing_ok=True)
 
 
 def _obstacles(old: Exercise, new: Exercise) -> Iterator[str]:

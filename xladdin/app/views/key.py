@@ -51,10 +51,10 @@ def show() -> ResponseReturnValue:
 
 def _source(exercise: Exercise) -> Path | None:
     """The exercise's file: as it was last corrected, or else as it was issued."""
-    latest, issued = corrected_file(folder().path, exercise), memory().course.exercise_file(exercise.name)
-    if latest.is_file() and memory().course.contains(latest):
+    latest, issued = corrected_file(folder().path), memory().course.exercise_file(exercise.name)
+    if latest and memory().course.contains(latest):
         return latest
-    return issued if issued and issued.suffix == latest.suffix else None
+    return issued if issued and (issued.suffix == ".toml") == (exercise.source == "toml") else None
 
 
 @pages.get("/key/file")

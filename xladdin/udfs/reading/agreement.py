@@ -58,7 +58,7 @@ def read_agreement(
         rated = _one_range(one, listed, ranked)
 
     if not listed and not (opposites and rated.scale):
-        refuse_strangers(rated)
+        refuse_strangers(rated.columns)
     table = AgreementTable.from_tally(rated.tally, weighting, rated.scale)
     return Agreement(table, list(map(rated.name, table.categories)), rated.reading(table.n), is_listed=bool(listed))
 

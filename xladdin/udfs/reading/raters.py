@@ -30,7 +30,7 @@ def read_block(ratings: object, scale: object, *, ranked: bool, measured: bool =
         refuse_stray_numbers(records, in_block=True, measured=measured)
     rated = on_one_scale(records, categories, ranked=ranked)
     if not categories and not measured:
-        refuse_strangers(rated)
+        refuse_strangers(rated.columns)
     return rated
 
 

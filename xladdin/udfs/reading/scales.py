@@ -1,7 +1,7 @@
 """Putting several raters' labels on one scale."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -66,10 +66,10 @@ def on_one_scale(records: Records, categories: Mapping[Label, str], *, ranked: b
     return Rated(tally, scale, {**records.spellings, **categories}, columns, records.reading)
 
 
-def refuse_strangers(rated: Rated) -> None:
+def refuse_strangers(columns: Sequence[set[Label]]) -> None:
     """Refuse a rater who has no label in common with any other, as when the two use different codes."""
-    users = Counter(chain.from_iterable(rated.columns))
-    for number, column in enumerate(rated.columns, 1):
+    users = Counter(chain.from_iterable(columns))
+    for number, column in enumerate(columns, 1):
         if column and len(column) < users.total() and all(users[label] == 1 for label in column):
             raise CellError(
                 f"Rater {number} has no label in common with the others. Select ratings alone, all in the same "
@@ -125,6 +125,7 @@ def _refuse_one_raters_word(records: Records) -> None:
         return
     users = Counter(label for column in records.columns for label in column & words if str(label)[0].isalpha())
     if users and set(users.values()) == {1}:
+        refuse_strangers(records.columns)  # That says more, where it applies.
         problem = "is used by only one rater. If it is a mistake, correct it. If it means no rating, leave it blank."
         raise records.refusal(users, f"{problem} {_LIST_IT}")
 
