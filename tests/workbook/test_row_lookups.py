@@ -45,6 +45,8 @@ OTHER_ROWS = [
     "=A{r}+OFFSET(A{r},1,0)",
     '=A{r}+INDIRECT("B5")',
     "=A{r}+SUM($A$2:INDEX(A{r}:B{r},1))",
+    "=SUM($L$1:IF(A{r}>0,$L$1,A{r}))",
+    '=SUMIF($L$3:$N$3,">0",IF(A{r}>0,A{r},B{r}))',
 ]
 
 
@@ -130,8 +132,17 @@ def test_any_mix_of_columns_gives_the_masters_keys(tmp_path, seed, looked_up):
     assert len(looked_up) > len(IDS) / 2
 
 
-def test_a_column_that_only_some_data_makes_a_formula_read_is_there(tmp_path):
-    cells = patients(OWN_ROW[0]) | {"P5": '=SUM(INDIRECT(IF(A2>A3+20,"B2:B71","K1")))', "P6": "=A2"}
+@pytest.mark.parametrize(
+    "formula",
+    [
+        '=SUM(INDIRECT(IF(A2>A3+20,"B2:B71","K1")))',
+        '=SUMIF(D1:D71,"North",IF(A2>A3+20,B1,K1))',
+        '=SUMIF(D1:D71,"North",INDEX(B1:K1,IF(A2>A3+20,1,10)))',
+        "=SUM(B1:IF(A2>A3+20,B80,B1))",
+    ],
+)
+def test_a_column_that_only_some_data_makes_a_formula_read_is_there(tmp_path, formula):
+    cells = patients(OWN_ROW[0]) | {"P5": formula, "P6": "=A2"}
     exercise = lab(tmp_path, cells)
     assert_keys_are_the_masters(exercise)
     name = next(name for name, area in exercise.areas.items() if area.address == "P5")

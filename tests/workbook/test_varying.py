@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.workbook.labs import (
@@ -22,6 +23,7 @@ from tests.workbook.labs import (
 )
 from xladdin.assignments.folder import AssignmentFolder
 from xladdin.errors import UserError
+from xladdin.exercises.handouts.filling import filled, model_answers
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.workbook.compiling import compile_workbook
 from xladdin.exercises.workbook.creating import new_exercise, save_plan
@@ -29,7 +31,7 @@ from xladdin.exercises.workbook.patterns import number_at, span_around
 from xladdin.exercises.workbook.sampler import Sampler
 from xladdin.exercises.workbook.varying import WorkbookData
 from xladdin.lms import Roster, Student
-from xladdin.spreadsheet.grid import Cell
+from xladdin.spreadsheet.grid import Cell, Error
 
 IDS = [f"s{number}" for number in range(20)]
 
@@ -180,7 +182,7 @@ def test_an_answer_with_the_instructors_data_typed_into_it_is_named_and_marked_b
 
 def test_an_answer_that_ignores_the_varying_data_is_named(tmp_path):
     created = create(tmp_path, bmi_lab() | {"G6": "=COMBIN(52,5)"}, vary=["B2:C9"])
-    assert created.notes == ("These answers do not change with the data: Lab!G6.",)
+    assert created.notes == ("These answers seldom or never change with the data: Lab!G6.",)
 
 
 @pytest.mark.parametrize(
@@ -255,3 +257,38 @@ def test_the_instructor_is_told_when_students_have_to_share_data(tmp_path):
     [note] = AssignmentFolder.make(tmp_path / "all", str(tmp_path / "lab.xlsx"), Roster(students), seed="s").notes
     different = len({tuple(folder.key(student.id).values()) for student in students})
     assert note == late_note and note.startswith(f"The 100 students have only {different} different sets of data")
+
+
+@pytest.mark.parametrize("formula", ["=B{r}/C{r}^2", "=B{r}/C{r}^2-AVERAGE($B$2:$B$41)"])
+def test_a_row_with_an_error_is_drawn_like_any_other(tmp_path, formula):
+    heights = [None if row % 4 == 0 else 1.5 + row / 100 for row in range(40)]
+    cells = column("B2", [50.5 + row * 7 % 40 for row in range(40)]) | column("C2", heights)
+    cells |= column("D2", [formula] * 40) | {"F1": "=COUNTBLANK(C2:C41)"}
+    exercise = exercise_of(tmp_path, cells, vary=["B2:C41"])
+    drawn = keys(exercise)
+    for key in drawn:
+        assert [value == Error("#DIV/0!") for value in key["D2:D41"]] == [height is None for height in key["C2:C41"]]
+    assert 8 < fmean(key["F1"] for key in drawn) < 12
+    sitting, bmi = Sitting(exercise), by_address(exercise.questions)["D2:D41"].id
+    assert set(sitting.verdicts().values()) == {"correct"}
+    assert sitting.verdicts({bmi: "=B2/C2"})[bmi] == "wrong"
+
+
+def test_a_name_without_dollar_signs_is_never_computed_as_if_it_had_them(tmp_path):
+    """In G5 the name means B6. The branch that uses it is not taken on the instructor's data."""
+
+    def define(book):
+        book.defined_names["Next_weight"] = DefinedName("Next_weight", attr_text="Lab!$B2")
+
+    created = create(tmp_path, bmi_lab() | {"G5": "=IF(B2>70,Next_weight,B2)"}, vary=["B2:C9"], edit=define)
+    questions = by_address(created.exercise.questions)
+    assert questions["G5"].kind == "written" and any("without $ signs" in note for note in created.notes)
+    sitting = Sitting(created.exercise)
+    answers = model_answers(created.exercise) | {questions["G3"].id: "=AVERAGE(D2:D9)+0*Next_weight"}
+    answer = sitting.answers(filled(sitting.handout, created.exercise, answers))[questions["G3"].id]
+    assert answer.verdict == "review" and "without $ signs" in answer.note
+
+    # An earlier release issued such a question as one that it could mark.
+    asked = tuple(replace(question, kind="number") for question in created.exercise.questions)
+    issued = Sitting(replace(created.exercise, questions=asked))
+    assert issued.verdicts({questions["G5"].id: "=B2+1"})[questions["G5"].id] == "review"

@@ -1,7 +1,7 @@
 """A workbook that recalculates: what each cell computes, what it reads, and trial edits that can be taken back."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -10,12 +10,13 @@ from xladdin.calculation.entering import enter_formula
 from xladdin.spreadsheet.corrections import corrected
 from xladdin.spreadsheet.engine import Book, EngineError
 from xladdin.spreadsheet.grid import Area, Cell, CellSet, Error, Unavailable, Value
-from xladdin.spreadsheet.references import functions_in
 
 if TYPE_CHECKING:
     from xladdin.calculation.addin_calls import AddinCalls
 
 CIRCULAR, _BLOCKED = "circular_reference", "blocked_by_upstream"
+RELATIVE_NAME = "RELATIVE.NAME"
+"""The `detail` of a formula that uses a defined name whose reference moves with the cell."""
 _MAX_REPAIRS = 50
 _FAR_RIGHT = 7000
 
@@ -91,12 +92,6 @@ class LiveWorkbook:
         """The formula that fills a cell in the file; "" for none."""
         array = self.computed.get(cell)
         return self._formulas.get(array.first if array else cell, "")
-
-    def uses(self, functions: Set[str]) -> bool:
-        """Whether any formula or defined name in the file has one of these functions."""
-        formulas = [*self._formulas.values(), *(formula for _, _, formula in self.facts.names)]
-        named = re.compile("|".join(map(re.escape, functions)), re.IGNORECASE).search
-        return any(functions_in(formula) & functions for formula in filter(named, formulas))
 
     def saved(self, cell: Cell) -> Value:
         """The value in the file."""

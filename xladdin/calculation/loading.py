@@ -3,15 +3,17 @@
 import io
 import zipfile
 from contextlib import suppress
+from itertools import chain
 from posixpath import basename
 
 from lxml import etree
 
-from xladdin.calculation.live_workbook import FileFacts, LiveWorkbook
+from xladdin.calculation.live_workbook import RELATIVE_NAME, FileFacts, LiveWorkbook
 from xladdin.calculation.scanning import count_formulas, find_arrays, find_formulas
 from xladdin.spreadsheet.corrections import corrected
 from xladdin.spreadsheet.engine import Book, EngineError, TooLargeError
 from xladdin.spreadsheet.grid import Area
+from xladdin.spreadsheet.references import is_relative
 from xladdin.spreadsheet.repairs import needs_repair, repaired
 from xladdin.spreadsheet.safe_xml import parse_xml
 
@@ -55,9 +57,20 @@ def _correct_names(book: Book, facts: FileFacts, sheets: dict[str, str]) -> None
             # The engine gives #VALUE! for a LAMBDA with an optional parameter, as our portable functions have. With the
             # name gone, a call to one of ours reaches the Python core, and a call to any other goes to review.
             book.undefine(name)
+        elif is_relative(formula) and _is_used(name, facts):
+            # The engine reads such a name as if it had $ signs, and would give a wrong value without a word.
+            with suppress(EngineError):
+                book.define(name, f"={RELATIVE_NAME}()", sheets.get(number))
         elif "(" in formula and corrected(formula) != formula:
             with suppress(EngineError):  # A name that the engine cannot read is reported where it is used.
                 book.define(name, f"={corrected(formula)}", sheets.get(number))
+
+
+def _is_used(name: str, facts: FileFacts) -> bool:
+    if facts.formulas is None:
+        return True
+    formulas = chain(facts.formulas.values(), (formula for _, _, formula in facts.names))
+    return name.casefold() in "\n".join(formulas).casefold()
 
 
 def read_xml(archive: zipfile.ZipFile, name: str) -> etree._Element:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from xladdin.spreadsheet.formulas import BRACKETS, QUOTED_SHEET, TEXT, bare_name, tokens, unquoted
+from xladdin.spreadsheet.formulas import BRACKETS, QUOTED_SHEET, TEXT, bare_name, calls, parse, tokens, unquoted
 from xladdin.spreadsheet.grid import Area, letters
 from xladdin.spreadsheet.numbers import number_readings
 
@@ -97,6 +97,17 @@ def copy_key(formula: str, row: int, column: int) -> str:
 def _offsets(lines: tuple[_Line, ...], origin: int) -> str:
     """Sorted, because a copy of A1:A$3 can be A$3:A6."""
     return ":".join(sorted([f"${number}" if fixed else str(number - origin) for number, fixed in lines]))
+
+
+def is_relative(formula: str) -> bool:
+    """Whether any reference moves when the formula is copied."""
+    return shifted(formula, 1, 1) != shifted(formula, 0, 0)
+
+
+@lru_cache(maxsize=4096)
+def has_computed_range(formula: str) -> bool:
+    """Whether a function gives one end of a range, as in A1:INDEX(A:A,9)."""
+    return "):" in formula or (":" in formula and any(call.range_start for call in calls(parse(formula))))
 
 
 @lru_cache(maxsize=4096)

@@ -169,7 +169,7 @@ class Compiler:
     def _trial_notes(self, trial: TrialDraws, by_hand: Mapping[str, str]) -> Iterator[str]:
         marked = [row for row in self._asked if row.kind not in ("written", "count") and row.id not in by_hand]
         if same := [where(row.area) for row in marked if row.id not in trial.changed]:
-            yield f"These answers do not change with the data: {some_of(same)}."
+            yield f"These answers seldom or never change with the data: {some_of(same)}."
         if suspects := list(trial.suspects()):
             yield f"If these typed numbers stand for an input that varies, refer to its cell: {some_of(suspects)}."
         if typed := [where(row.area) for row in self._asked if row.area.first in self._solved.typed]:

@@ -6,10 +6,10 @@ from xladdin.exercises.solver import Solver
 from xladdin.exercises.workbook.rectangles import columns_of
 from xladdin.spreadsheet.formulas import names_in
 from xladdin.spreadsheet.grid import Area, Cell, CellSet
-from xladdin.spreadsheet.references import READ_ANYWHERE, copy_key, functions_in
+from xladdin.spreadsheet.references import READ_ANYWHERE, copy_key, functions_in, has_computed_range
 
-_SEE_PLACES = READ_ANYWHERE | {"ROW", "ROWS", "CELL", "SUBTOTAL", "AGGREGATE"}
-"""Their result can depend on where a cell stands, or on whether its row is hidden."""
+_SEE_PLACES = READ_ANYWHERE | {"ROW", "ROWS", "CELL", "SUBTOTAL", "AGGREGATE", "SUMIF", "AVERAGEIF", "LOOKUP"}
+"""Their result can depend on where a cell stands, on whether its row is hidden, or on the cells beside it."""
 
 
 class RowFormulas:
@@ -35,7 +35,9 @@ class RowFormulas:
     def _is_filled(self, column: Area) -> bool:
         """Whether it has copies of one plain formula, which does not look at its place."""
         work, formula = self._work, self._work.formula(column.first)
-        if not formula or functions_in(formula) & _SEE_PLACES or self._uses_named_formula(formula, column.sheet):
+        if not formula or functions_in(formula) & _SEE_PLACES or has_computed_range(formula):
+            return False
+        if self._uses_named_formula(formula, column.sheet):
             return False
         if any(work.computed.get(cell) or cell in work.frozen for cell in column.cells()):
             return False

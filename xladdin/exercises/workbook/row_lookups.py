@@ -19,13 +19,15 @@ from xladdin.exercises.workbook.recipe import Recipe
 from xladdin.exercises.workbook.rectangles import columns_of
 from xladdin.exercises.workbook.row_formulas import RowFormulas
 from xladdin.spreadsheet.engine import EngineError
+from xladdin.spreadsheet.excel_functions import GIVES_ONE_VALUE, SIZED_BY_ARGUMENTS
 from xladdin.spreadsheet.grid import Area, Cell, Value
-from xladdin.spreadsheet.references import LAST_COLUMN, LAST_ROW, READ_ANYWHERE
+from xladdin.spreadsheet.references import LAST_COLUMN, LAST_ROW, functions_in, has_computed_range
 
 _SHEET = "xladdin rows"
 _FEWEST_CELLS = 200
 """With fewer to look up, a student's key gains under a millisecond."""
 _COMPARED_DRAWS = 2
+_READ_WHAT_THEY_NAME = GIVES_ONE_VALUE | SIZED_BY_ARGUMENTS | {"IF"}
 
 
 class RowLookups:
@@ -88,9 +90,11 @@ def _in_rows(cells: tuple[Value, ...], width: int) -> list[tuple[Value, ...]]:
 
 
 def _read_by_other_formulas(work: LiveWorkbook, columns: Collection[Area]) -> list[Area]:
-    if work.uses(READ_ANYWHERE):
-        return list(columns)
+    """All of them, unless each function is known to read only the cells that it names. INDIRECT and SUMIF do not."""
     others = work.computed.keys() - {cell for column in columns for cell in column.cells()}
+    formulas = {*map(work.formula, others), *(formula for _, _, formula in work.facts.names)}
+    if any(has_computed_range(formula) or functions_in(formula) - _READ_WHAT_THEY_NAME for formula in formulas):
+        return list(columns)
     read = {area for cell in others for area in work.reads(work.anchor(cell))}
     return [column for column in columns if any(map(column.overlaps, read))]
 

@@ -47,7 +47,8 @@ class Sampler:
         self.edges = {name: edge for name in following if (edge := self._free_edge(solver.areas[name]))}
         """For each spill whose size follows the data, the empty cells that it would fill first if it grew."""
         self._most_follow = 2 * sum(solver.areas[name].size for name in following) > len(solver.work.computed)
-        self._sound = {name: _sound_places(self.solution[name]) for name in self.following}
+        self._own_errors = {name: _error_places(self.solution[name]) for name in self.following}
+        self._rows: list[list[int]] = []
         self._calculations = 0
         self._work = solver.work
         """The master or a copy of it: the one that has the last draw."""
@@ -68,6 +69,7 @@ class Sampler:
     def calculate(self, draw: Draw) -> Values:
         """Returns the inputs, with the results of the random formulas among them."""
         self._calculations += 1
+        self._rows = draw.rows
         self._known = {name: value for name, value in draw.inputs.items() if name not in self.recipe.random_names}
         if self.recipe.random_runs:
             self._work = self._with_random_formulas
@@ -133,24 +135,34 @@ class Sampler:
 
     def fault(self) -> str:
         """What is wrong that is not wrong on the instructor's own data."""
-        for name, places in self._sound.items():
+        for name in self.following:
             area, values = self.solver.areas[name], cells_of(self.value(name))
-            for place in () if {Error, Unavailable}.isdisjoint(map(type, values)) else places:
-                if isinstance(values[place], Error | Unavailable):
-                    return f"{where(area.cell_at(place).area)} gave {show(values[place]) or 'no value'}"
+            if new := [place for place in _error_places(values) if not self._is_own_error(name, place)]:
+                return f"{where(area.cell_at(min(new)).area)} gave {show(values[min(new)]) or 'no value'}"
             if name in self.edges and self.spill_of(name) != area:
                 return f"the result in {where(area)} needed more cells"
         return ""
 
+    def _is_own_error(self, name: str, place: int) -> bool:
+        """Whether the instructor has an error there too, or beside the row that was drawn into that place."""
+        area, own = self.solver.areas[name], self._own_errors[name]
+        row, column = divmod(place, area.width)
+        sources = [rows[row] * area.width + column for rows in self._rows if len(rows) == area.height]
+        sources += [row * area.width + rows[column] for rows in self._rows if len(rows) == area.width]
+        return not own.isdisjoint([place, *sources])
+
     def mistakes_show(self) -> bool:
         """Whether no known mistake gives the right answer."""
         for question in self.solver.exercise.questions:
-            if question.mistakes and question.id in self._sound:
+            if question.mistakes and question.id in self._own_errors:
                 mistakes = [value_of(self._work.values(mistake.area)) for mistake in question.mistakes]
                 if too_close(question, mistakes, self.value(question.id)) is not None:
                     return False
         return True
 
 
-def _sound_places(value: Any) -> list[int]:
-    return [place for place, cell in enumerate(cells_of(value)) if not isinstance(cell, Error | Unavailable)]
+def _error_places(value: Any) -> set[int]:
+    cells = cells_of(value)
+    if {Error, Unavailable}.isdisjoint(map(type, cells)):
+        return set()
+    return {place for place, cell in enumerate(cells) if isinstance(cell, Error | Unavailable)}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from math import isclose
 
-from xladdin.calculation.live_workbook import CIRCULAR
+from xladdin.calculation.live_workbook import CIRCULAR, RELATIVE_NAME
 from xladdin.calculation.loading import load_workbook
 from xladdin.exercises.workbook.rectangles import areas_of, columns_of, where
 from xladdin.exercises.workbook.runs import Run, runs_of
@@ -128,6 +128,8 @@ class Solved:
             return doubt[:1].lower() + doubt[1:].removesuffix(".")
         if fault.cause == CIRCULAR:
             return "xladdin cannot compute a circular reference"
+        if fault.detail == RELATIVE_NAME:
+            return "xladdin cannot compute a name that is defined without $ signs"
         return f"xladdin cannot compute {fault.detail if fault.detail in functions_in(run.formula) else 'the formula'}"
 
     def _differs(self, run: Run) -> str:

@@ -125,7 +125,7 @@ class WorkbookData:
                 return outcome.inputs
         raise UserError(
             f"The workbook does not work on other data: in {_MOST_DRAWS} draws, {fault}. "
-            "On the xladdin sheet, let fewer inputs vary or give them narrower ranges."
+            "Let fewer inputs vary, or give numbers narrower ranges on the xladdin sheet."
         )
 
     def _outcome(self, draw: Draw) -> _Outcome:

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 
-from xladdin.calculation.live_workbook import CIRCULAR
+from xladdin.calculation.live_workbook import CIRCULAR, RELATIVE_NAME
 from xladdin.exercises.matching import float_error, plain
 from xladdin.grading.verdicts.deciding import MISSES_ROWS
 from xladdin.grading.verdicts.responses import Entry, Run
 from xladdin.spreadsheet.grid import Cell, Error, Unavailable, Value, show
 
 NO_ROOM = "no room to spill"
+NO_KEY = "xladdin cannot compute the key for this question, so the instructor marks it."
+"""A later release can find that out about an exercise that was issued already."""
 SHARED_CIRCLE = (
     "Several answers have a circular reference. If they read each other, only one of them may be wrong."
     " A reference that was copied without $ signs can cause this."
@@ -25,6 +27,8 @@ _FAULTS = {
 
 
 def fault_note(fault: Unavailable) -> str:
+    if fault.detail == RELATIVE_NAME:
+        return "The formula uses a name that is defined without $ signs, which the grader cannot compute."
     return _FAULTS.get(fault.cause) or f"The grader cannot compute {fault.detail or 'the formula'}."
 
 

@@ -8,7 +8,7 @@ from xladdin.calculation.tracing import Trace, Tracer
 from xladdin.exercises.exercise import Question, Values
 from xladdin.exercises.matching import cells_of, matches
 from xladdin.grading.submission.preparing import Submission
-from xladdin.grading.verdicts.notes import SHARED_CIRCLE, error_note, fault_note, is_same
+from xladdin.grading.verdicts.notes import NO_KEY, SHARED_CIRCLE, error_note, fault_note, is_same
 from xladdin.grading.verdicts.responses import Entry, Response, Ruling, Run, Shape
 from xladdin.grading.verdicts.shapes import ShapeMemory, Shapes
 from xladdin.grading.verdicts.typed_cells import TypedCells
@@ -134,6 +134,8 @@ def _at_sight(run: Run, work: LiveWorkbook) -> Ruling | None:
     question = run.question
     if not run.trace.formulas and run.entries[0].value is None:
         return "blank", ""
+    if any(isinstance(entry.expected, Unavailable) for entry in run.entries):
+        return "review", NO_KEY
     if question.forbid:
         used = {name for cell in run.trace.formulas for name in functions_in(work.formula(cell))}
         if forbidden := sorted(used.intersection(name.upper() for name in question.forbid)):

@@ -13,7 +13,7 @@ from xladdin.calculation.tracing import Trace, Tracer
 from xladdin.grading.submission.preparing import Submission
 from xladdin.grading.verdicts.responses import Entry, Response, Shape
 from xladdin.grading.verdicts.typed_cells import Gaps
-from xladdin.spreadsheet.references import copy_key, functions_in
+from xladdin.spreadsheet.references import copy_key, functions_in, has_computed_range
 from xladdin.spreadsheet.spill_sizes import keeps_its_size
 
 _DEPENDS_ON_MORE = frozenset(["INDIRECT", "OFFSET", "SUBTOTAL", "AGGREGATE", "CELL", "ISFORMULA", "FORMULATEXT"])
@@ -102,6 +102,4 @@ class Shapes:
     def _depends_on_more(self, formula: str) -> bool:
         if "[" in formula or "ANCHORARRAY" in formula or not _DEPENDS_ON_MORE.isdisjoint(functions_in(formula)):
             return True
-        if "):" in formula or ":INDEX(" in formula.upper():  # The end of such a range is computed.
-            return True
-        return self._uses_computed_name(formula)
+        return has_computed_range(formula) or self._uses_computed_name(formula)
