@@ -6,7 +6,7 @@ import platform
 import sys
 
 DEFAULT_GROUPS = ("teaching", "app", "functions", "calc")
-"""The groups "scale" and "workbooks" take several minutes each, so they run only when named."""
+"""The groups "scale" and "workbooks" take up to a quarter of an hour each, so they run only when named."""
 
 
 def _time(seconds: float) -> str:
