@@ -25,7 +25,7 @@ from xladdin.assignments.folder import AssignmentFolder
 from xladdin.errors import UserError
 from xladdin.exercises.handouts.filling import filled, model_answers
 from xladdin.exercises.solver import Solver
-from xladdin.exercises.workbook.compiling import compile_workbook
+from xladdin.exercises.workbook.compiling import Compiler, compile_workbook
 from xladdin.exercises.workbook.creating import new_exercise, save_plan
 from xladdin.exercises.workbook.patterns import number_at, span_around
 from xladdin.exercises.workbook.sampler import Sampler
@@ -292,3 +292,10 @@ def test_a_name_without_dollar_signs_is_never_computed_as_if_it_had_them(tmp_pat
     asked = tuple(replace(question, kind="number") for question in created.exercise.questions)
     issued = Sitting(replace(created.exercise, questions=asked))
     assert issued.verdicts({questions["G5"].id: "=B2+1"})[questions["G5"].id] == "review"
+
+
+def test_a_late_student_is_served_after_a_release_has_reworded_its_notes(tmp_path, monkeypatch):
+    path = str(create(tmp_path, bmi_lab(), vary=["B2:C9"]).path)
+    AssignmentFolder.make(tmp_path / "out", path, Roster([Student("a")]))
+    monkeypatch.setattr(Compiler, "_notes", lambda _: ["Something new to say."])
+    assert AssignmentFolder.make(tmp_path / "out", path, Roster([Student("b")])).added == 1

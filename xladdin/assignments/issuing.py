@@ -135,8 +135,12 @@ def refuse_other_choices(folder: Path, template: str, seed: str | None, example:
 
 
 def _is_same(given: Exercise, stored: Exercise) -> bool:
-    """Saving a workbook again changes its bytes, so those are compared by what they compute."""
-    if replace(given, name=stored.name, master=stored.master, blank=stored.blank, hints=stored.hints) != stored:
+    """Saving a workbook again changes its bytes, so those are compared by what they compute.
+
+    The notes and the hints are worded by a release, and a later one may word them otherwise.
+    """
+    worded_alike = replace(given, hints=stored.hints, notes=stored.notes)
+    if replace(worded_alike, name=stored.name, master=stored.master, blank=stored.blank) != stored:
         return False
     return given.master == stored.master or solver_for(given).fingerprints() == solver_for(stored).fingerprints()
 
