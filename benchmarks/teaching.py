@@ -37,7 +37,7 @@ def run_xladdin(*arguments: object) -> None:
     _python("-m", "xladdin", *arguments)
 
 
-def _best(work: Callable[[], object], before: Callable[[], object] = lambda: None, runs: int = _RUNS) -> float:
+def best_time(work: Callable[[], object], before: Callable[[], object] = lambda: None, runs: int = _RUNS) -> float:
     times = []
     for _ in range(runs):
         before()
@@ -108,16 +108,16 @@ def _first_grade(lab: Path, submitted: Path) -> float:
         (lab / "review.xlsx").unlink(missing_ok=True)
         shutil.copytree(issued, lab, dirs_exist_ok=True)
 
-    return _best(lambda: run_xladdin("grade", lab, submitted), forget)
+    return best_time(lambda: run_xladdin("grade", lab, submitted), forget)
 
 
 def _make(template: object, roster: Path, lab: Path) -> tuple[float, float]:
-    ours = _best(
+    ours = best_time(
         lambda: run_xladdin("make", template, "--roster", roster, "--out", lab),
         lambda: shutil.rmtree(lab, ignore_errors=True),
     )
     handouts = list((lab / "handouts").iterdir())
-    return ours, _best(lambda: load_and_save(handouts), runs=1)
+    return ours, best_time(lambda: load_and_save(handouts), runs=1)
 
 
 def _revise(lab: Path, old: str, new: str) -> float:
@@ -125,7 +125,7 @@ def _revise(lab: Path, old: str, new: str) -> float:
     text, path, runs = exercise_path("test-measures").read_text(encoding="utf-8"), lab.parent / "revised.toml", count(2)
     if old not in text:
         raise ValueError(f"The template has no {old}")
-    seconds = _best(
+    seconds = best_time(
         lambda: run_xladdin("revise", lab, path),
         lambda: path.write_text(text.replace(old, new.format(next(runs)), 1), encoding="utf-8"),
     )
@@ -157,14 +157,14 @@ def _decide(folder: Path, marks: float) -> None:
 def measure(size: int = 600) -> Iterator[Row]:
     """Work, baseline, our seconds, the baseline's seconds, and the goal for their ratio."""
     help_time, import_time = (
-        _best(lambda: run_xladdin("--help"), runs=9),
-        _best(lambda: _python("-c", "import openpyxl"), runs=9),
+        best_time(lambda: run_xladdin("--help"), runs=9),
+        best_time(lambda: _python("-c", "import openpyxl"), runs=9),
     )
     yield "xladdin --help", "importing openpyxl", help_time, import_time, 1
     yield (
         "check test-measures",
         "importing openpyxl",
-        _best(lambda: run_xladdin("check", "test-measures")),
+        best_time(lambda: run_xladdin("check", "test-measures")),
         import_time,
         0,
     )
@@ -192,9 +192,9 @@ def _new(root: Path) -> Iterator[Row]:
 
 
 def _new_from(solved: Path, target: Path) -> tuple[float, float]:
-    ours = _best(lambda: run_xladdin("new", target, "--from", solved), lambda: target.unlink(missing_ok=True))
+    ours = best_time(lambda: run_xladdin("new", target, "--from", solved), lambda: target.unlink(missing_ok=True))
     script = "import sys, openpyxl; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[2])"
-    return ours, _best(lambda: _python("-W", "ignore", "-c", script, solved, target))
+    return ours, best_time(lambda: _python("-W", "ignore", "-c", script, solved, target))
 
 
 def _from_a_template(root: Path, size: int) -> Iterator[Row]:
@@ -202,11 +202,11 @@ def _from_a_template(root: Path, size: int) -> Iterator[Row]:
     yield f"make, {size} students and the Moodle zip", SAVING, *_make("test-measures", root / "grades.csv", lab), 8
     files = submissions(lab, root / "mixed", size, mixed=True)
     _resave_all(files)
-    first, baseline = _first_grade(lab, root / "mixed"), _best(lambda: load_twice(files), runs=1)
+    first, baseline = _first_grade(lab, root / "mixed"), best_time(lambda: load_twice(files), runs=1)
     yield f"grade, {size} mixed workbooks", LOADING, first, baseline, 8
 
     marks = iter(range(_RUNS))
-    again = _best(lambda: run_xladdin("grade", lab), lambda: _decide(lab, next(marks) / 4))
+    again = best_time(lambda: run_xladdin("grade", lab), lambda: _decide(lab, next(marks) / 4))
     yield "grade after one decision", _FIRST, again, first, 10
     yield "revise of marks", _FIRST, _revise(lab, 'id = "npv"', 'id = "npv"\npoints = {}'), first, 5
     yield "revise of feedback", _FIRST, _revise(lab, 'feedback = "', 'feedback = "Hint {}. '), first, 5
@@ -216,12 +216,12 @@ def _from_a_template(root: Path, size: int) -> Iterator[Row]:
             archive.write(file, f"Sample Student {number}_{90000 + number}_assignsubmission_file/lab.xlsx")
     ours = _first_grade(lab, root / "all.zip")
     yield f"grade, {size} mixed in a Moodle zip", LOADING, ours, baseline, 8
-    yield "report", "grading the zip", _best(lambda: run_xladdin("report", lab)), ours, 0
+    yield "report", "grading the zip", best_time(lambda: run_xladdin("report", lab)), ours, 0
 
 
 def _from_a_workbook(root: Path, size: int) -> Iterator[Row]:
     lab = root / "large"
     yield f"make from a workbook, {size} students", SAVING, *_make(large_exercise(root), root / "grades.csv", lab), 8
     files = submissions(lab, root / "large-solved", size, mixed=False)
-    ours, baseline = _first_grade(lab, root / "large-solved"), _best(lambda: load_twice(files), runs=1)
+    ours, baseline = _first_grade(lab, root / "large-solved"), best_time(lambda: load_twice(files), runs=1)
     yield f"grade, {size} workbooks of 1,203 formulas", LOADING, ours, baseline, 4

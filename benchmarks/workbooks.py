@@ -1,12 +1,21 @@
 """`make` and `grade` on other people's workbooks, from the folder that XLADDIN_TEACHING_WORKBOOKS names."""
 
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.teaching import LOADING, SAVING, Row, load_and_save, load_twice, run_xladdin, submissions, worksheet
+from benchmarks.teaching import (
+    LOADING,
+    SAVING,
+    Row,
+    best_time,
+    load_and_save,
+    load_twice,
+    run_xladdin,
+    submissions,
+    worksheet,
+)
 from tests.workbook.teaching_workbooks import NAMES, TO_VARY, WITHOUT_FORMULAS, create
 from xladdin.calculation.loading import load_workbook
 
@@ -32,12 +41,10 @@ def measure(size: int = 600) -> Iterator[Row]:
 
 
 def _seconds(*command: object) -> float:
-    start = time.perf_counter()
-    run_xladdin(*command)
-    return time.perf_counter() - start
+    return best_time(lambda: run_xladdin(*command), runs=1)
 
 
 def _scaled(baseline: Callable[[list[Path]], None], folder: Path) -> float:
-    files, start = sorted(folder.iterdir()), time.perf_counter()
-    baseline(files[:_SAMPLED])
-    return (time.perf_counter() - start) * len(files) / len(files[:_SAMPLED])
+    files = sorted(folder.iterdir())
+    some = files[:_SAMPLED]
+    return best_time(lambda: baseline(some), runs=1) * len(files) / len(some)

@@ -7,6 +7,7 @@ from tests.handouts.workbooks import DOSES, at, key_workbook, keys_for, lab, lab
 from xladdin.calculation.loading import load_workbook
 from xladdin.exercises.handouts import key_data
 from xladdin.exercises.handouts.key import solved_workbook
+from xladdin.exercises.handouts.key_data import everyones_data
 from xladdin.exercises.solver import Solver
 from xladdin.exercises.sources import load_exercise
 from xladdin.lms.model import Student
@@ -60,6 +61,7 @@ def test_with_too_much_data_the_key_says_whose_it_shows_and_still_gives_everyone
     exercise = lab()
     keys = keys_of(exercise, a=OTHER, b=DOSES)
     work = picking(key_workbook(exercise, keys), "b")
+    assert everyones_data(exercise, {student.id: key for student, key in keys}) is None
     assert "always show the data of a" in work.value(at("A2", "Worked solution").first)
     assert work.value(at("B7", "Worked solution").first) == pytest.approx(fmean(DOSES))
     assert work.values(at("A2:A8")) == OTHER

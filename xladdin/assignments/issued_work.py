@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
@@ -49,6 +49,25 @@ def _with_shared_texts(value: Any) -> Any:
     return value
 
 
+class PackedKey(NamedTuple):
+    """As the store keeps it."""
+
+    inputs: bytes
+    answers: bytes
+    """The steps and the answers."""
+
+    @classmethod
+    def of(cls, inputs: Values, key: Values) -> Self:
+        return cls(pack(inputs), pack_answers(inputs, key))
+
+    def unpacked(self) -> Values:
+        return unpack(self.inputs) | unpack(self.answers)
+
+
+def pack_answers(inputs: Values, key: Values) -> bytes:
+    return pack({name: value for name, value in key.items() if name not in inputs})
+
+
 def read_exercise(connection: sqlite3.Connection, code: str) -> Exercise:
     (body,) = connection.execute("SELECT body FROM exercises WHERE code = ?", [code]).fetchone()
     return msgspec.json.decode(body, type=Exercise)
@@ -65,15 +84,15 @@ class StoredWork:
     seed: str
 
     @cached_property
-    def _handouts(self) -> dict[str, tuple[str, bytes, bytes]]:
+    def _handouts(self) -> dict[str, tuple[str, PackedKey]]:
         query = "SELECT student, exercise, inputs, body FROM handouts JOIN keys USING (student) WHERE scheme = ?"
         with database.reading(self.folder) as connection:
             rows = connection.execute(f"{query} ORDER BY handouts.rowid", [self.scheme_code])
-            return {student: (exercise, inputs, key) for student, exercise, inputs, key in rows}
+            return {student: (exercise, PackedKey(inputs, key)) for student, exercise, inputs, key in rows}
 
     @cached_property
     def _exercises(self) -> dict[str, Exercise]:
-        codes = {self.exercise_code, *(code for code, _, _ in self._handouts.values())}
+        codes = {self.exercise_code, *(code for code, _ in self._handouts.values())}
         with database.reading(self.folder) as connection:
             return {code: read_exercise(connection, code) for code in codes}
 
@@ -86,8 +105,7 @@ class StoredWork:
         return list(self._handouts)
 
     def key(self, student_id: str) -> Values:
-        _, inputs, results = self._handouts[student_id]
-        return unpack(inputs) | unpack(results)
+        return self._handouts[student_id][1].unpacked()
 
     def issued_as(self, student_id: str) -> Exercise:
         return self._exercises[self._handouts[student_id][0]]

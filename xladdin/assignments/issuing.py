@@ -12,10 +12,9 @@ import msgspec
 from msgspec.structs import replace
 
 from xladdin.assignments import database
-from xladdin.assignments.issued_work import pack
+from xladdin.assignments.issued_work import PackedKey, pack
 from xladdin.assignments.outputs import ANSWER_KEY as ANSWER_KEY
 from xladdin.assignments.outputs import PRACTICE as PRACTICE
-from xladdin.assignments.packed_keys import PackedKey
 from xladdin.assignments.schemes import Keys, Scheme, add_keys, add_scheme, scheme_of, solver_for
 from xladdin.assignments.serving import Serving, pool_for
 from xladdin.assignments.store import Settings, Store, reading, writing

@@ -1,30 +1,13 @@
 """A class's keys, kept small. Unpacked, those of 6,000 students can take gigabytes."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, Self
 
-from xladdin.assignments.issued_work import pack, unpack
+from xladdin.assignments.issued_work import PackedKey
 from xladdin.exercises.exercise import Values
 from xladdin.exercises.matching import cells_of
 
 _MOST_UNPACKED_CELLS = 2_000_000
 """About 80 MB. The keys of most classes fit, and are then unpacked only once."""
-
-
-class PackedKey(NamedTuple):
-    """As the store keeps it."""
-
-    inputs: bytes
-    answers: bytes
-    """The steps and the answers."""
-
-    @classmethod
-    def of(cls, inputs: Values, key: Values) -> Self:
-        return cls(pack(inputs), pack_answers(inputs, key))
-
-
-def pack_answers(inputs: Values, key: Values) -> bytes:
-    return pack({name: value for name, value in key.items() if name not in inputs})
 
 
 class PackedKeys(Mapping[str, Values]):
@@ -38,8 +21,7 @@ class PackedKeys(Mapping[str, Values]):
     def __getitem__(self, student_id: str) -> Values:
         if student_id in self._unpacked:
             return self._unpacked[student_id]
-        packed = self.packed[student_id]
-        key = unpack(packed.inputs) | unpack(packed.answers)
+        key = self.packed[student_id].unpacked()
         if self._cells < _MOST_UNPACKED_CELLS:
             self._unpacked[student_id] = key
             self._cells += sum(map(len, map(cells_of, key.values())))

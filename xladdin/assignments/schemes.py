@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 import xladdin
-from xladdin.assignments.issued_work import unpack
-from xladdin.assignments.packed_keys import PackedKey, PackedKeys, pack_answers
+from xladdin.assignments.issued_work import PackedKey, pack_answers, unpack
+from xladdin.assignments.packed_keys import PackedKeys
 from xladdin.assignments.store import Store, reading, writing
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.matching import shown_part
@@ -103,7 +103,7 @@ class Keys:
         return self._brief[student_id]
 
     def whole(self, student_id: str) -> Values:
-        return unpack(self._packed[student_id].inputs) | self.answers(student_id)
+        return self._packed[student_id].unpacked()
 
     def of(self, students: Iterable["Student"]) -> PackedKeys:
         return PackedKeys({student.id: self._packed[student.id] for student in students})

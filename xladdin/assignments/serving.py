@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from xladdin.assignments.packed_keys import PackedKey, PackedKeys
+from xladdin.assignments.issued_work import PackedKey
+from xladdin.assignments.packed_keys import PackedKeys
 from xladdin.exercises.data_source import DataSource
 from xladdin.exercises.exercise import Exercise, Values
 from xladdin.exercises.handouts.handout import Handouts

@@ -7,7 +7,7 @@ from xladdin.spreadsheet.grid import Area, Cell
 def enter_formula(book: Book, cell: Cell, formula: str, array: Area | None, spills: bool) -> None:
     """A formula that `spills` takes the room that its result needs. Any other `array` keeps its size."""
     if spills:
-        book.set_spilling_formulas({cell: formula})
+        book.set_formulas({cell: formula}, spilling=True)
     elif array is None:
         book.set_formula(cell, formula)
     elif array.size == 1:

@@ -263,7 +263,7 @@ class LiveWorkbook:
                 plain[cell] = corrected(self.formula(cell))
         areas = (area for area in map(self.extent, spills) if area.size > 1)
         self.book.write_each(dict.fromkeys(cell for area in areas for cell in area.cells()))
-        self.book.set_spilling_formulas(spills)
+        self.book.set_formulas(spills, spilling=True)
         self.book.set_formulas(plain)
 
     def _enter(self, cell: Cell, formula: str) -> None:

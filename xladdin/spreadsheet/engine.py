@@ -277,9 +277,16 @@ class Book:
         ]
         self._change(*changes)
 
-    def set_formulas(self, formulas: Mapping[Cell, str]) -> None:
+    def set_formulas(self, formulas: Mapping[Cell, str], *, spilling: bool = False) -> None:
+        """A `spilling` one takes the room that its result needs. One that was read from a file keeps its saved size."""
         changes: list[cellrune.WorkbookChangeV2] = [
-            {"kind": "set_formula", "sheet": cell.sheet, "address": cell.address, "formula": formula}
+            {
+                "kind": "set_formula",
+                "sheet": cell.sheet,
+                "address": cell.address,
+                "formula": formula,
+                "dynamic_array": spilling,
+            }
             for cell, formula in formulas.items()
         ]
         self._change(*changes)
@@ -287,20 +294,6 @@ class Book:
     def set_formula(self, cell: Cell, formula: str, array: Area | None = None) -> None:
         self.edits += 1
         self._workbook.set_formula(cell.sheet, cell.address, formula, dynamic_range=array and array.address)
-
-    def set_spilling_formulas(self, formulas: Mapping[Cell, str]) -> None:
-        """Each spills as far as its result needs. One that was read from a file must keep its saved size."""
-        changes: list[cellrune.WorkbookChangeV2] = [
-            {
-                "kind": "set_formula",
-                "sheet": cell.sheet,
-                "address": cell.address,
-                "formula": text,
-                "dynamic_array": True,
-            }
-            for cell, text in formulas.items()
-        ]
-        self._change(*changes)
 
     def add_sheet(self, name: str) -> None:
         self._change({"kind": "add_sheet", "name": name})

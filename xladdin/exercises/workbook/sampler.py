@@ -154,7 +154,7 @@ class Sampler:
     def mistakes_show(self) -> bool:
         """Whether no known mistake gives the right answer."""
         for question in self.solver.exercise.questions:
-            if question.mistakes and question.id in self._own_errors:
+            if question.mistakes and question.id in self.following:
                 mistakes = [value_of(self._work.values(mistake.area)) for mistake in question.mistakes]
                 if too_close(question, mistakes, self.value(question.id)) is not None:
                     return False
